@@ -1,0 +1,1 @@
+"""A plant's manuals: readers, entries and the search index."""

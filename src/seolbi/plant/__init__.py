@@ -1,0 +1,1 @@
+"""The plant and its rules: records, codes, periods, urgency and cost. No input or output."""

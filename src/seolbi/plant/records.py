@@ -1,0 +1,60 @@
+"""The rows of a plant's four tables. Unknown numbers are None, never 0; times carry the plant's zone."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+State = Literal["running", "idle", "maintenance", "stopped", "fault", "offline"]
+Severity = Literal["fault", "warning", "info"]
+
+
+@dataclass(frozen=True, slots=True)
+class Equipment:
+    id: str
+    name: str = ""
+    line: str = ""
+    model: str = ""
+    kind: str = ""
+    state: State | None = None  # None: no such column, an empty cell or an unknown word
+    state_text: str = ""  # as written, to show when it could not be read
+    utilization: float | None = None  # per cent
+    aliases: tuple[str, ...] = ()
+    listed: bool = True  # False: the equipment table lacks it, and only another table names it
+
+
+@dataclass(frozen=True, slots=True)
+class Alarm:
+    equipment: str
+    code: str
+    message: str = ""
+    severity: Severity | None = None
+    raised_at: datetime | None = None
+    cleared_at: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    code: str
+    name: str = ""
+    stock: float | None = None
+    min_stock: float | None = None
+    price: float | None = None
+    location: str = ""
+    lead_days: float | None = None
+    substitute: str = ""
+
+    @property
+    def below_minimum(self) -> bool:
+        return self.stock is not None and self.min_stock is not None and self.stock < self.min_stock
+
+
+@dataclass(frozen=True, slots=True)
+class WorkOrder:
+    equipment: str
+    id: str = ""
+    date: datetime | None = None
+    type: str = ""  # preventive, corrective, inspection, or the plant's own word
+    description: str = ""
+    alarm_code: str = ""
+    hours: float | None = None
+    cost: float | None = None

@@ -1,0 +1,1 @@
+"""Where a plant's tables come from, behind one protocol."""
