@@ -18,3 +18,12 @@ class Entry:
     remedy: str = ""
     parts: str = ""
     duration: str = ""
+
+
+@dataclass(frozen=True)
+class Listing:
+    """An entry, with what else it is found by."""
+
+    entry: Entry
+    symptom: str
+    chapters: str  # the headings above it

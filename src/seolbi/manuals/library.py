@@ -1,0 +1,144 @@
+"""A plant's manuals, as the rest of the product sees them."""
+
+import hashlib
+import sqlite3
+import threading
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+from seolbi.manuals.entry import Entry
+from seolbi.manuals.folder import has_manuals, manual_sources
+from seolbi.manuals.index import indexing, tables
+from seolbi.manuals.index.code_lookup import CodeLookup, model_keys
+from seolbi.manuals.index.ranking import best_matches
+from seolbi.manuals.index.tables import ManualFile
+from seolbi.manuals.index.terms import subjects
+from seolbi.manuals.splitting.titles import without_alarm_word
+from seolbi.plant.codes import CodeBook, code_key, code_shaped, normalise
+from seolbi.sources.index_file import IndexDamaged, IndexFile, stamp
+
+__all__ = ["ManualFile", "Manuals", "applies_to", "has_manuals"]
+
+_LONGEST_QUERY = 1000
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class _State:
+    """What is kept in memory of one version of the index."""
+
+    stamps: dict[str, str]
+    files: dict[int, ManualFile]
+    codes: CodeLookup
+
+
+class Manuals:
+    """`models=None` is every manual; otherwise those models' folders and the general manuals."""
+
+    def __init__(self, plant_folder: Path, index_dir: Path) -> None:
+        self._folder = plant_folder
+        self._index = IndexFile(index_dir / "manuals.sqlite", tables.SCHEMA, tables.VERSION)
+        self._lock = threading.RLock()
+        self._state: _State | None = None
+
+    def refresh(self) -> None:
+        """Indexes the files that changed. One that cannot be read is recorded in `files()`."""
+        with self._lock:
+            sources = {source: stamp(source.path) for source in manual_sources(self._folder)}
+            if self._state and self._state.stamps == {s.name: seen for s, seen in sources.items()}:
+                return
+            try:
+                indexing.update(self._index, sources)
+            except IndexDamaged:
+                indexing.update(self._index, sources)
+            with self._index.reading() as db:
+                self._state_of(db)
+
+    @property
+    def version(self) -> str:
+        """Changes when any manual does."""
+        return hashlib.sha256(repr(sorted(self._current().stamps.items())).encode()).hexdigest()[:16]
+
+    def files(self) -> Sequence[ManualFile]:
+        return list(self._current().files.values())
+
+    def models(self) -> Sequence[str]:
+        return sorted({file.model for file in self.files() if file.model})
+
+    def codes(self) -> CodeBook:
+        """Every code with an entry of its own; the same object until the version changes."""
+        with self._lock:
+            return self._current().codes.book(None)
+
+    def lookup(self, code: str, models: Collection[str] | None = None) -> list[Entry]:
+        """The code's own entries: a model's before general ones, exact before ranges, the fullest first."""
+        scope = model_keys(models)
+        return self._read(
+            lambda db, state: (
+                state.codes.entries(db, code, scope)
+                or state.codes.entries(db, without_alarm_word(code), scope)
+            )
+        )
+
+    def search(self, query: str, models: Collection[str] | None = None, limit: int = 3) -> list[Entry]:
+        """The entries of the codes in the query, else the best for its words. A weak match is none."""
+        text, scope = normalise(query[:_LONGEST_QUERY]), model_keys(models)
+
+        def find(db: sqlite3.Connection, state: _State) -> list[Entry]:
+            # In a sentence, a bare number or a few letters are more likely a quantity or a word.
+            mentions = [*state.codes.book(scope).find(text), *code_shaped(text)]
+            written = (text[mention.start : mention.end] for mention in mentions)
+            codes = [code for code in written if not (code.isascii() and (code.isdigit() or code.isalpha()))]
+            if own := [entry for code in codes for entry in state.codes.entries(db, code, scope)]:
+                return list(dict.fromkeys(own))
+            files = [id for id, file in state.files.items() if scope and code_key(file.model) in scope]
+            return [tables.entry(db, id) for id in best_matches(db, text, files if scope else None)[:limit]]
+
+        return (self.lookup(text, models) or self._read(find))[:limit]
+
+    def entries(self, kind: str | None = None, limit: int | None = None) -> list[Entry]:
+        """In file order."""
+        return self._read(lambda db, _: tables.entries(db, kind, limit))
+
+    def topics(self, limit: int) -> list[str]:
+        """The commonest words of the entries' titles, each of which `search` finds."""
+        titles = self._read(lambda db, _: tables.titles(db))
+        counts = Counter(word for title in titles for word in dict.fromkeys(subjects(title)))
+        return list(islice((word for word, _ in counts.most_common() if self.search(word)), limit))
+
+    def close(self) -> None:
+        self._index.close()
+
+    def _current(self) -> _State:
+        with self._lock:
+            if self._state is None:
+                self.refresh()
+            assert self._state is not None
+            return self._state
+
+    def _state_of(self, db: sqlite3.Connection) -> _State:
+        stamps = tables.stamps(db)
+        if self._state is None or self._state.stamps != stamps:
+            self._state = _State(stamps, tables.files(db), CodeLookup(db))
+        return self._state
+
+    def _read(self, read: Callable[[sqlite3.Connection, _State], T]) -> T:
+        """The index may have been deleted, damaged or updated by another process since `refresh`."""
+        with self._lock:
+            state = self._current()
+            with suppress(IndexDamaged), self._index.reading() as db:
+                if tables.stamps(db) == state.stamps:
+                    return read(db, state)
+            self._state = None
+            self.refresh()
+            with self._index.reading() as db:
+                return read(db, self._state_of(db))
+
+
+def applies_to(entry: Entry, model: str) -> bool:
+    return not entry.model or code_key(entry.model) == code_key(model)

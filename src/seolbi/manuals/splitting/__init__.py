@@ -1,0 +1,1 @@
+"""From a reader's blocks to entries. Nothing here knows a file format."""
