@@ -3,7 +3,6 @@
 import hashlib
 import sqlite3
 import threading
-from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -108,8 +107,7 @@ class Manuals:
     def topics(self, limit: int) -> list[str]:
         """The commonest words of the entries' titles, each of which `search` finds."""
         titles = self._read(lambda db, _: tables.titles(db))
-        counts = Counter(word for title in titles for word in dict.fromkeys(subjects(title)))
-        return list(islice((word for word, _ in counts.most_common() if self.search(word)), limit))
+        return list(islice(filter(self.search, subjects(titles)), limit))
 
     def close(self) -> None:
         self._index.close()

@@ -6,7 +6,8 @@ syllables, and a word is looked for as the phrase of its pairs. FTS5 stems the E
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
@@ -67,9 +68,10 @@ def query_words(query: str, is_known: Callable[[str], bool]) -> list[Word]:
     return list(dict.fromkeys(words))[:_MOST_WORDS]
 
 
-def subjects(title: str) -> Iterator[str]:
-    """The words of a title that are worth suggesting."""
-    for word in _WORD.findall(normalise(title).lower()):
+def subjects(titles: Iterable[str]) -> Iterator[str]:
+    """The words of the titles that are worth suggesting, the commonest first."""
+    counts = Counter(word for title in titles for word in _WORD.findall(normalise(title).lower()))
+    for word, _ in counts.most_common():
         long_enough = word.isalpha() and len(word) >= (4 if word.isascii() else 2)
         if (
             long_enough

@@ -16,12 +16,12 @@ _CONTENTS = re.compile(rf"[\W\d]*{any_of(TITLES['contents'])}\W*")
 _CONTENTS_LINE = re.compile(r"(?:\.{3}|…|·{3}|\. \. \.|-{4})\s*(?:p\. ?)?\d[\d-]*\s*$|\]\(#[^()]*\)\s*$")
 _LISTING, _REFERENCE = finder("listing"), finder("reference")
 _SENTENCE_END = re.compile(r"(?:[.!?]|[다요오])\s*$")
-_LEAD = re.compile(r"\W*")
+_WORDS_ONWARD = re.compile(r"\w.*")
 _LINE_LEVEL = 100
 _LOOK_AHEAD = 12
 
 
-@dataclass
+@dataclass(eq=False)
 class Section:
     title: str
     level: float
@@ -50,11 +50,14 @@ class _Item:
 
 def outline(blocks: Iterable[Block], name: str) -> Section:
     """The root is the file, under its `name`."""
-    items = list(_without_contents(item for block in blocks for item in _items(block)))
+    items = list(_without_contents([item for block in blocks for item in _items(block)]))
     path = [Section(name, 0, Line(""))]
     for at, item in enumerate(items):
         if item.line.level:
             _open_heading(path, item)
+        elif item.claim and not item.claim.leads:
+            path[-1].claim = path[-1].claim or item.claim
+            path[-1].lines.append(item.line)
         elif item.claim and _starts_entry(items, at, item.claim, path):
             _open_line(path, item, item.claim)
         else:
@@ -85,15 +88,17 @@ def _in_prose(text: str) -> bool:
     return _SENTENCE_END.search(text) is not None
 
 
-def _without_contents(items: Iterable[_Item]) -> Iterator[_Item]:
+def _without_contents(items: Sequence[_Item]) -> Iterator[_Item]:
     """Drops lines with leaders or links, and the first run of lines under a title such as 목차."""
     listed: int | None = None
-    for item in items:
+    for at, item in enumerate(items):
         if _CONTENTS.fullmatch(item.title):
             listed = 0
         elif listed is not None and not item.line.text.strip():
             listed = None if listed else 0
-        elif listed is not None and not item.line.labels and not item.line.text.startswith("#"):
+        elif listed is not None and not (
+            item.line.text.startswith("#") or item.table or _next_role(items, at)
+        ):
             listed += 1
         else:
             listed = None
@@ -185,7 +190,8 @@ def _is_sure(claim: Claim | None) -> bool:
 
 
 def _lead(text: str) -> str:
-    return text[: len(text) - len(re.sub(_LEAD, "", text, count=1))]
+    """A line's indent and bullet."""
+    return _WORDS_ONWARD.sub("", text)
 
 
 def _is_like(text: str, claim: Claim, owner: Section) -> bool:

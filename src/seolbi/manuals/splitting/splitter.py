@@ -22,6 +22,7 @@ Kind = Literal["alarm", "procedure", "other"]
 _PROCEDURE, _TASK = finder("procedure"), finder("task")
 _LONGEST_SECTION = 120
 _LONGEST_SUMMARY = 200
+_SIBLINGS_SAMPLED = 60
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class _Splitter:
         self.problems: list[Message] = []
 
     def document(self, root: Section) -> Iterator[Listing]:
-        named = opening_claim(root.title)
+        named = root.claim or opening_claim(root.title)
         claims = [s.claim for s in root.descendants() if s.claim and s.claim.form == "procedure"]
         own = {code: None for claim in claims for code in claim.codes}
         if not (named and named.form == "procedure") or len(own) > 1:
@@ -69,7 +70,8 @@ class _Splitter:
             apart = [child for child in section.children if self._stands_alone(child, path, claim)]
         else:
             apart = [child for child in section.children if not _is_part_of(section, child)]
-        kept = [child for child in section.children if not any(child is other for other in apart)]
+        taken = set(apart)
+        kept = [child for child in section.children if child not in taken]
         yield from self._entry(
             section, kept, _kind(section, claim, above), claim.codes if claim else (), above
         )
@@ -93,7 +95,7 @@ class _Splitter:
             return explained or (not is_document_title and (claim.leads or expected))
         if explained and (claim.set_apart or claim.codes[0][0].isdigit()):
             return True
-        siblings = [s for s in above[-1].children if not s.role]
+        siblings = [s for s in above[-1].children[:_SIBLINGS_SAMPLED] if not s.role]
         codes = {s.claim.codes for s in siblings if s.claim}
         return expected and len(codes) > 1 and len(codes) * 3 >= len(siblings) * 2
 

@@ -41,7 +41,7 @@ class Record:
 class Grid:
     def __init__(self, table: Table, *, of_alarms: bool) -> None:
         """`of_alarms` says that the table lies where alarms are expected, so that headers may be vague."""
-        rows = _upright([row for row in table.rows if any(row.cells)])
+        rows = _upright([row for row in table.rows if any(map(str.isalnum, "".join(row.cells)))])
         at = _header_position(rows)
         self._headers = [" ".join(cell.strip("*_ ").split()) for cell in rows[at].cells] if at >= 0 else []
         self._roles = [_column_role(header) for header in self._headers]

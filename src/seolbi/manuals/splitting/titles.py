@@ -32,6 +32,8 @@ _PROCEDURE = re.compile(
 )
 _DOCUMENT_NUMBER = re.compile(rf"{any_of(TITLES['document_number'])}[ .:|]+")
 _BRACKETED_LAST = re.compile(r"[\[(]([^()]{2,40})[\])]\s*$")
+# What a spreadsheet leaves of a failed formula, or of a code that it took for a number.
+_SPOILT = re.compile(r"#(?:N/A|[A-Z/0]+[!?])|[\d.]+[Ee]\+\d+")
 _NEVER = frozenset(map(code_key, TITLES["never_codes"]))
 
 Form = Literal["procedure", "named", "shaped", "plain"]
@@ -47,7 +49,7 @@ class Claim:
     codes: tuple[str, ...]
     form: Form
     rest: str
-    leads: bool = True  # False for "주축 진동 과다 (E-4072)"
+    leads: bool = True  # False for "주축 진동 과다 (E-4072)" and "문서 번호: SOP-12"
 
     @property
     def set_apart(self) -> bool:
@@ -60,8 +62,8 @@ class Claim:
 
 def opening_claim(text: str) -> Claim | None:
     title = _undecorated(text)
-    if named := _DOCUMENT_NUMBER.match(title):
-        title = title[named.end() :]
+    if (label := _DOCUMENT_NUMBER.match(title)) and (number := _PROCEDURE.match(title, label.end())):
+        return Claim((number[0],), "procedure", "", leads=False)
     if procedure := _PROCEDURE.match(title):
         return Claim((procedure[0],), "procedure", title[procedure.end() :])
     if named := _NAMED.match(title):
@@ -85,6 +87,8 @@ def heading_claim(text: str) -> Claim | None:
 def cell_codes(cell: str) -> tuple[str, ...]:
     """Under a header that says so, anything short is a code."""
     text = re.sub(r"^(\d+)\.0$", r"\1", _unemphasised(cell).strip(" '[("))
+    if _SPOILT.fullmatch(text):
+        return ()
     claim = opening_claim(text)
     if not claim or claim.form == "plain":
         claim = _claim(text, named=True) or claim
