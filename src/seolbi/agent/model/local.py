@@ -1,0 +1,61 @@
+"""A model in this process, through mistral.rs, answering under a JSON schema."""
+
+import asyncio
+import json
+import os
+import threading
+from pathlib import Path
+
+from seolbi.agent.model.chat import Reply, Request
+from seolbi.agent.run import PolicyError, Usage
+
+_MODEL_FILES = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
+
+
+def model_folder(hub_id_or_path: str) -> Path:
+    """A folder as it is, else the hub's model, downloaded once with the hub client's own progress bar."""
+    from huggingface_hub import snapshot_download
+
+    if (folder := Path(hub_id_or_path).expanduser()).is_dir():
+        return folder
+    return Path(snapshot_download(hub_id_or_path, allow_patterns=_MODEL_FILES, ignore_patterns=["*/*"]))
+
+
+class LocalModel:
+    native_calls = False
+
+    def __init__(self, name: str, folder: Path) -> None:
+        """Loads the model, which takes a while and holds the interpreter's lock throughout."""
+        os.environ.setdefault("RUST_LOG", "off")
+        from mistralrs import Runner, Which
+
+        self.name = name
+        self._runner = Runner(
+            Which.Plain(model_id=str(folder)), in_situ_quant="Q4K", token_source="none", max_seqs=1
+        )
+        self._busy = threading.Lock()
+
+    async def complete(self, request: Request) -> Reply:
+        try:
+            return await asyncio.to_thread(self._complete, request)
+        except (ValueError, RuntimeError) as error:
+            raise PolicyError(str(error)) from error
+
+    def _complete(self, request: Request) -> Reply:
+        from mistralrs import ChatCompletionRequest
+
+        # Left to itself, a model spends half of its reply on indentation.
+        schema = request.schema and {**request.schema, "x-guidance": {"whitespace_flexible": False}}
+        with self._busy:
+            response = self._runner.send_chat_completion_request(
+                ChatCompletionRequest(
+                    model="default",
+                    messages=[{"role": turn.role, "content": turn.text} for turn in request.turns],
+                    max_tokens=request.max_tokens,
+                    temperature=0,
+                    grammar=json.dumps(schema) if schema else None,
+                    grammar_type="json_schema" if schema else None,
+                )
+            )
+        usage = Usage(1, response.usage.prompt_tokens, response.usage.completion_tokens)
+        return Reply(response.choices[0].message.content or "", (), usage)
