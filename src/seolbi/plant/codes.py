@@ -69,7 +69,7 @@ class CodeBook:
 
     def matches(self, typed: str) -> tuple[str, ...]:
         """The codes that fit the whole of `typed`. A near one is never among them."""
-        fitting = self._fitting(code_key(typed), zeros=True, breaks=True)
+        fitting = self._fitting(code_key(typed), zeros=True)
         return (typed.strip(),) if typed.strip() in fitting else fitting
 
     def resolve(self, typed: str) -> str | None:
@@ -88,16 +88,21 @@ class CodeBook:
         return found
 
     def suggest(self, typed: str, limit: int = 3) -> list[str]:
+        return [code for key, _ in self._nearest(typed, limit) for code in self._by_key[key]][:limit]
+
+    def likeness(self, typed: str) -> float:
+        """How much `typed` looks like one of these codes, from 0 to 100."""
+        return next((score for _, score in self._nearest(typed, 1)), 0)
+
+    def _nearest(self, typed: str, limit: int) -> list[tuple[str, float]]:
         from rapidfuzz import fuzz, process  # only a dead end pays for the import
 
-        near = process.extract(
-            code_key(typed), list(self._by_key), scorer=fuzz.ratio, limit=limit, score_cutoff=55
-        )
-        return [code for key, _, _ in near for code in self._by_key[key]][:limit]
+        keys = list(self._by_key)
+        near = process.extract(code_key(typed), keys, scorer=fuzz.ratio, limit=limit, score_cutoff=55)
+        return [(key, score) for key, score, _ in near]
 
     def _longest(self, text: str, tokens: list[re.Match[str]], first: int) -> Mention | None:
         start, key, best = tokens[first].start(), "", None
-        spaced_numbers = False
         for index in range(first, len(tokens)):
             token = tokens[index]
             if index > first:
@@ -106,7 +111,6 @@ class CodeBook:
                     break
                 if key[-1].isdigit() and token.group()[0].isdigit():
                     key += "-"
-                    spaced_numbers |= " " in joint  # `BRG-002 2개` is not BRG-0022
             key += token.group().upper()
             end = token.end() + (
                 text[token.end() : token.end() + 1] == "]" and "[" in text[start : token.end()]
@@ -117,17 +121,18 @@ class CodeBook:
             plain = (key.isdigit() and len(key) < 3) or bool(
                 re.fullmatch(r"[A-Za-z] \d{1,2}", text[start:end])
             )
-            if codes := self._fitting(key, zeros=not plain, breaks=not spaced_numbers):
+            if codes := self._fitting(key, zeros=not plain):
                 written = text[start:end]
                 best = Mention(start, end, (written,) if written in codes else codes)
         return best
 
-    def _fitting(self, key: str, *, zeros: bool, breaks: bool) -> tuple[str, ...]:
+    def _fitting(self, key: str, *, zeros: bool) -> tuple[str, ...]:
         if exact := self._by_key.get(key):
             return tuple(exact)
         if not any(map(str.isdigit, key)):
             return ()
-        fitting = self._by_unbroken.get(_without_breaks(key)) if breaks else None
+        # A break between numbers may be left out, but not added: `BRG-002 2개` is not BRG-0022.
+        fitting = self._by_unbroken.get(key)
         return tuple(fitting or (self._by_zeroless.get(_without_zeros(key), ()) if zeros else ()))
 
     @cached_property
