@@ -1,0 +1,125 @@
+"""What is kept in memory of the index: machines, parts, codes and doubts, each made when first needed."""
+
+import re
+import sqlite3
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from seolbi.plant.codes import code_key
+from seolbi.plant.records import Equipment, Part
+from seolbi.sources import table_index
+from seolbi.sources.findings import Doubt
+from seolbi.sources.protocol import Table, TableInfo
+from seolbi.sources.roster import Roster
+from seolbi.sources.table_index import FileKey, Summary
+
+T = TypeVar("T")
+
+_HISTORY: tuple[Table, ...] = ("alarms", "work_orders")
+_BETWEEN_ALIASES = re.compile(r"[|｜;,\n]")
+
+
+class AlarmCodes:
+    """Each alarm code by one spelling: the first that the files use."""
+
+    def __init__(self, summaries: Iterable[Summary]) -> None:
+        self.messages: dict[str, str] = {}
+        self._chosen: dict[str, str] = {}
+        self._spellings: dict[str, list[str]] = defaultdict(list)
+        for summary in summaries:
+            for code, text in summary.names.codes.items():
+                alike = self._spellings[code_key(code)]
+                alike.append(code)
+                self._chosen[code] = alike[0]
+                self.messages[alike[0]] = self.messages.get(alike[0]) or text
+
+    def chosen(self, spelling: str) -> str:
+        return self._chosen.get(spelling, spelling)
+
+    def spellings(self, code: str) -> Sequence[str]:
+        return self._spellings.get(code_key(code), [code])
+
+
+class Catalogue:
+    """Matches the one transaction that it is given. Only `memory` outlives it."""
+
+    def __init__(self, db: sqlite3.Connection, memory: dict[object, tuple[object, Any]]) -> None:
+        self.db = db
+        self.signatures = table_index.signatures(db)
+        self._memory = memory
+
+    def info(self, table: Table) -> TableInfo | None:
+        files = tuple(summary.info for summary in self._summaries(table))
+        # Other tables' rows go by the ids of the equipment table, and share their spellings.
+        basis = self._basis(("parts",) if table == "parts" else ("equipment", *_HISTORY))
+        return TableInfo(table, files, f"{zlib.crc32(repr(basis).encode()):08x}") if files else None
+
+    def roster(self) -> Roster:
+        def make() -> Roster:
+            written: dict[str, str] = {}
+            for summary in self._summaries(*_HISTORY):
+                for spelling, name in summary.names.machines.items():
+                    written[spelling] = written.get(spelling) or name
+            return Roster(self._listed(), written)
+
+        return self._kept("roster", ("equipment", *_HISTORY), make)
+
+    def equipment(self) -> Sequence[Equipment]:
+        return self._kept("equipment", ("equipment", *_HISTORY), lambda: self.roster().machines)
+
+    def parts(self) -> Sequence[Part]:
+        query = "SELECT * FROM parts ORDER BY rowid"
+        return self._kept(
+            "parts", ("parts",), lambda: tuple(Part(*row[1:]) for row in self.db.execute(query))
+        )
+
+    def codes(self) -> AlarmCodes:
+        return self._kept("codes", _HISTORY, lambda: AlarmCodes(self._summaries(*_HISTORY)))
+
+    def code_messages(self) -> Mapping[str, str]:
+        return self._kept("messages", _HISTORY, lambda: self.codes().messages)
+
+    def work_types(self) -> Sequence[str]:
+        return tuple({kind: None for each in self._summaries("work_orders") for kind in each.names.types})
+
+    def doubts(self) -> Sequence[Doubt]:
+        def make() -> list[Doubt]:
+            doubts: list[Doubt] = []
+            for summary in self._summaries("equipment", "alarms"):
+                doubts += summary.doubts
+                doubts += self.roster().stray_alarms(summary.info.name, summary.names.active)
+            return doubts
+
+        return self._kept("doubts", ("equipment", *_HISTORY), make)
+
+    def _listed(self) -> list[Equipment]:
+        machines: dict[str, Equipment] = {}
+        for _, *fields in self.db.execute("SELECT * FROM equipment ORDER BY rowid"):
+            fields[-1] = tuple(filter(None, map(str.strip, _BETWEEN_ALIASES.split(fields[-1]))))
+            machines[fields[0]] = Equipment(*fields)
+        return list(machines.values())
+
+    def _summaries(self, *tables: Table) -> list[Summary]:
+        return [summary for table in tables for summary in self._table_summaries(table)]
+
+    def _table_summaries(self, table: Table) -> list[Summary]:
+        keys = [key for key, _ in self._basis((table,))]
+        return self._kept(
+            (table,), (table,), lambda: [table_index.load_summary(self.db, key) for key in keys]
+        )
+
+    def _basis(self, tables: Sequence[Table]) -> list[tuple[FileKey, str]]:
+        return sorted(item for item in self.signatures.items() if item[0][0] in tables)
+
+    def _kept(self, name: object, tables: Sequence[Table], make: Callable[[], T]) -> T:
+        """Made again when one of `tables` changes; the same object for as long as it comes out equal."""
+        basis = self._basis(tables)
+        old_basis, old = self._memory.get(name, (None, None))
+        value: T = old
+        if old_basis != basis:
+            new = make()
+            value = old if new == old else new
+            self._memory[name] = (basis, value)
+        return value

@@ -1,0 +1,108 @@
+"""A plant's tables, read from the files in its folder."""
+
+import threading
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, TypeVar
+from zoneinfo import ZoneInfo
+
+from seolbi.messages import Message, SeolbiError
+from seolbi.plant.records import Alarm, Equipment, Part, WorkOrder
+from seolbi.sources import table_index
+from seolbi.sources.catalogue import Catalogue
+from seolbi.sources.discovery import has_tables
+from seolbi.sources.index_file import IndexDamaged, IndexFile
+from seolbi.sources.indexing import Indexer
+from seolbi.sources.protocol import AlarmCount, Table, TableInfo, Where, WorkCount
+from seolbi.sources.queries import Queries
+from seolbi.sources.table_index import FileKey
+
+if TYPE_CHECKING:
+    from seolbi.sources.mapping import TableMapping
+
+__all__ = ["FileSource", "has_tables"]
+
+T = TypeVar("T")
+
+_ATTEMPTS = 5
+
+
+class FileSource:
+    """A `Source`. It raises SeolbiError only where the index itself cannot be kept."""
+
+    def __init__(
+        self,
+        folder: Path,
+        index_dir: Path,
+        *,
+        timezone: ZoneInfo,
+        mappings: Mapping[Table, "TableMapping"] = MappingProxyType({}),
+    ) -> None:
+        self._zone = timezone
+        self._index = IndexFile(index_dir / "tables.sqlite", table_index.SCHEMA, table_index.VERSION)
+        self._indexer = Indexer(folder, self._index, timezone, mappings)
+        self._lock = threading.RLock()
+        self._expected: Mapping[FileKey, str] | None = None
+        self._memory: dict[object, tuple[object, Any]] = {}
+
+    def refresh(self) -> None:
+        with self._lock:
+            try:
+                self._expected = self._indexer.update()
+            except IndexDamaged:
+                self._expected = self._indexer.update()
+
+    def close(self) -> None:
+        self._index.close()
+
+    def info(self, table: Table) -> TableInfo | None:
+        return self._recall(lambda catalogue: catalogue.info(table))
+
+    def equipment(self) -> Sequence[Equipment]:
+        return self._recall(Catalogue.equipment)
+
+    def parts(self) -> Sequence[Part]:
+        return self._recall(Catalogue.parts)
+
+    def alarm_codes(self) -> Mapping[str, str]:
+        return self._recall(Catalogue.code_messages)
+
+    def work_types(self) -> Sequence[str]:
+        return self._recall(Catalogue.work_types)
+
+    def doubts(self, equipment: Collection[str]) -> Mapping[str, Message]:
+        return self._recall(lambda catalogue: catalogue.roster().in_doubt(catalogue.doubts(), equipment))
+
+    def active_alarms(self, equipment: Collection[str] | None) -> list[Alarm]:
+        return self._query(lambda queries: queries.alarms(Where(equipment), None, only_active=True))
+
+    def alarms(self, where: Where, limit: int | None = None) -> list[Alarm]:
+        return self._query(lambda queries: queries.alarms(where, limit))
+
+    def count_alarms(self, where: Where) -> list[AlarmCount]:
+        return self._query(lambda queries: queries.count_alarms(where))
+
+    def work_orders(self, where: Where, limit: int | None = None) -> list[WorkOrder]:
+        return self._query(lambda queries: queries.work_orders(where, limit))
+
+    def count_work_orders(self, where: Where) -> list[WorkCount]:
+        return self._query(lambda queries: queries.count_work_orders(where))
+
+    def _query(self, run: Callable[[Queries], T]) -> T:
+        return self._with_catalogue(lambda catalogue: run(Queries(catalogue, self._zone)))
+
+    def _recall(self, get: Callable[[Catalogue], T]) -> T:
+        with self._lock:  # so that concurrent callers get the one object
+            return self._with_catalogue(get)
+
+    def _with_catalogue(self, use: Callable[[Catalogue], T]) -> T:
+        """An index that was deleted or rewritten since `refresh` must not pass for a plant with no alarms."""
+        for _ in range(_ATTEMPTS):
+            with suppress(IndexDamaged), self._index.reading() as db:
+                catalogue = Catalogue(db, self._memory)
+                if catalogue.signatures == self._expected:
+                    return use(catalogue)
+            self.refresh()
+        raise SeolbiError("sources.index_contended", file=str(self._index.path))
