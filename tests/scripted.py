@@ -54,7 +54,7 @@ def completion(*calls, content=None, usage=(100, 10), finish=None):
 
 @contextmanager
 def model_server(*replies):
-    """Each reply is a JSON body, (status, headers, body) or a function of the request. The last one repeats."""
+    """A reply is a JSON body, (status, headers, body) or a function of the request. The last repeats."""
     requests, headers_seen = [], []
 
     class Handler(BaseHTTPRequestHandler):

@@ -1,10 +1,11 @@
 import asyncio
 
 import pytest
-from scripted import call
 
 from seolbi.agent import Result, Tool
 from seolbi.agent.cache import Cache
+
+from scripted import call
 
 READ = call("read")
 

@@ -2,10 +2,11 @@ import asyncio
 from itertools import count
 
 import pytest
-from scripted import Script, call
 
 from seolbi.agent import Agent, Called, Decision, Finished, Limits, Observed, Result, Switches, Thought, Tool
 from seolbi.agent.run import Usage
+
+from scripted import Script, call
 
 
 def weather(city: str, days: int = 1) -> Result:

@@ -112,6 +112,8 @@ class CodeBook:
                 if key[-1].isdigit() and token.group()[0].isdigit():
                     key += "-"
             key += token.group().upper()
+            if key[:3].isalpha() and key[:3] not in self._openings:
+                break
             end = token.end() + (
                 text[token.end() : token.end() + 1] == "]" and "[" in text[start : token.end()]
             )
@@ -150,6 +152,11 @@ class CodeBook:
     @cached_property
     def _by_zeroless(self) -> dict[str, list[str]]:
         return self._regrouped(_without_zeros)
+
+    @cached_property
+    def _openings(self) -> frozenset[str]:
+        """Most words of a text are ruled out by their first letters."""
+        return frozenset(key[:length] for key in self._by_key for length in (1, 2, 3))
 
     @cached_property
     def _longest_key(self) -> int:

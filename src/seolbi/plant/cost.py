@@ -95,10 +95,10 @@ def _spaced(text: str, parts: CodeBook) -> str:
 
 def _quantity(before: str, after: str, *, in_prose: bool) -> float | None:
     after = _ITEM_END.split(after)[0][:60]
-    if match := _QUANTITY_AFTER.search(after):
-        # In a sentence, a count further on is of something else: "BRG-002를 빼고 볼트 8개를 조인다".
-        if not in_prose or _BESIDE.fullmatch(re.sub(r"\(.*?\)|[()|:,]", "", after[: match.start()])):
-            return float(match[1] or match[2] or match[3])
+    match = _QUANTITY_AFTER.search(after)
+    # In a sentence, a count further on is of something else: "BRG-002를 빼고 볼트 8개를 조인다".
+    if match and (not in_prose or _BESIDE.fullmatch(re.sub(r"\(.*?\)|[()|:,]", "", after[: match.start()]))):
+        return float(match[1] or match[2] or match[3])
     match = _QUANTITY_BEFORE.search(before)
     return float(match[1]) if match else None
 

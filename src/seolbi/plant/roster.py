@@ -21,7 +21,8 @@ _SOME_LINE = re.compile(
     r"(?<![A-Za-z0-9])(?:[A-Za-z]\d?|\d{1,2}) ?번? ?라인|(?i:\bline) ?(?:[A-Z]\d?|\d{1,2})(?![A-Za-z0-9])"
 )
 _NUMBERED = re.compile(
-    r"(?i)(?<![\d-])(\d{1,4}) ?(?:호기|호|번기|번(?! ?(?:라인|알람|에러|오류)))|(?:#|\bno\.? ?|\bunit |\bnumber )(\d{1,4})"
+    r"(?i)(?<![\d-])(\d{1,4}) ?(?:호기|호|번기|번(?! ?(?:라인|알람|에러|오류)))"
+    r"|(?:#|\bno\.? ?|\bunit |\bnumber )(\d{1,4})"
 )
 _TRAILING_NUMBER = re.compile(
     r"(?i) ?(\d{1,4})(?![\da-z]|\.\d|[대개건회일년월분톤%]|시간| (?:bar|rpm|mm|times|tons?)\b)"

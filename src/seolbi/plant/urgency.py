@@ -23,7 +23,7 @@ def judge(
     plant_has_state: bool,
     doubt: Message | None = None,
 ) -> tuple[Urgency, Message]:
-    """`active` is None where the plant keeps no active alarms; `doubt` is why the machine's could not be read."""
+    """`active` is None where the plant keeps none; `doubt` is why this machine's could not be read."""
     faults, warnings = (
         ", ".join(
             dict.fromkeys(a.code or a.message or "?" for a in active or () if active_severity(a) == severity)

@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import threading
+from functools import partial
 from pathlib import Path
 
 from seolbi.agent.model.chat import Reply, Request
@@ -18,7 +19,11 @@ def model_folder(hub_id_or_path: str) -> Path:
 
     if (folder := Path(hub_id_or_path).expanduser()).is_dir():
         return folder
-    return Path(snapshot_download(hub_id_or_path, allow_patterns=_MODEL_FILES, ignore_patterns=["*/*"]))
+    fetch = partial(snapshot_download, hub_id_or_path, allow_patterns=_MODEL_FILES, ignore_patterns=["*/*"])
+    try:
+        return Path(fetch(local_files_only=True))  # a closed network would only time out
+    except FileNotFoundError:
+        return Path(fetch())
 
 
 class LocalModel:

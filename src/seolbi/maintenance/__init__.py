@@ -1,0 +1,1 @@
+"""Maintenance itself: the five tools, reading a question, the playbook and the prompt."""

@@ -1,0 +1,121 @@
+"""What the five tools return. The report is rendered from these and from nothing else."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from seolbi.manuals.entry import Entry
+from seolbi.messages import Message
+from seolbi.plant.cost import Need
+from seolbi.plant.periods import Period
+from seolbi.plant.records import Alarm, Equipment, Part, WorkOrder
+from seolbi.plant.urgency import Urgency
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    caveats: tuple[Message, ...] = ()  # such as skipped rows
+    failures: tuple[Message, ...] = ()  # sources that could not be read: the answer is partial
+
+
+@dataclass(frozen=True)
+class Missing(Evidence):
+    """No such thing in this plant."""
+
+    what: Literal["equipment", "part", "code", "period"]
+    typed: str
+    suggestions: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Ambiguous(Evidence):
+    typed: str
+    candidates: Mapping[str, str]  # code: name
+
+
+@dataclass(frozen=True)
+class PastHours:
+    median: float
+    orders: int
+
+
+@dataclass(frozen=True)
+class Problem:
+    """An active fault or warning, or a code that keeps coming back."""
+
+    code: str
+    message: str
+    query: str  # the code as `search_manual` spells it
+    alarm: Alarm | None  # None: it recurs, and is not active now
+    recurrences: int  # 0 below the plant's threshold
+    past_hours: PastHours | None
+
+
+@dataclass(frozen=True)
+class MachineStatus:
+    machine: Equipment
+    urgency: Urgency
+    reason: Message
+    active: tuple[Alarm, ...]
+    problems: tuple[Problem, ...]
+
+
+@dataclass(frozen=True)
+class Status(Evidence):
+    scope: str
+    machines: tuple[MachineStatus, ...]
+
+
+@dataclass(frozen=True)
+class History(Evidence):
+    scope: str
+    period: Period
+    filters: tuple[str, ...]  # a code, a severity, a type
+    total: int
+    by_code: Mapping[str, int]  # the commonest first, like the other counts
+    by_equipment: Mapping[str, int]
+    names: Mapping[str, str]  # of the machines counted
+
+
+@dataclass(frozen=True)
+class AlarmHistory(History):
+    meanings: Mapping[str, str]  # of the codes counted
+    latest: tuple[Alarm, ...]
+
+
+@dataclass(frozen=True)
+class WorkHistory(History):
+    by_type: Mapping[str, int]
+    cost: float | None
+    unpriced: int
+    latest: tuple[WorkOrder, ...]
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A manual's entry, and what it says that the repair takes."""
+
+    entry: Entry
+    code: str  # that it was looked up by; "" if words found it
+    needs: tuple[Need, ...]
+    hours: float | None
+    past_hours: PastHours | None
+
+
+@dataclass(frozen=True)
+class ManualSearch(Evidence):
+    query: str
+    models: tuple[str, ...] | None  # None: every manual
+    remedies: tuple[Remedy, ...]
+    uncovered: Mapping[str, str] = field(
+        default_factory=dict
+    )  # codes without an entry: the alarm's own message
+    suggestions: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Stock(Evidence):
+    query: str
+    below_minimum: bool
+    parts: tuple[Part, ...]
+    substitutes: Mapping[str, tuple[Part, ...]]

@@ -1,0 +1,138 @@
+"""What a question mentions, read with the plant's own vocabulary."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Protocol
+
+from seolbi.maintenance.floor import Floor
+from seolbi.maintenance.question.cues import cues
+from seolbi.plant.codes import CodeBook, Mention, code_shaped, normalise
+from seolbi.plant.periods import find_periods
+from seolbi.plant.roster import Selection
+
+_TAKEN = "\0"
+_COUNTED = re.compile(r"\s?(?:[개건회대일년월분]|시간|호기)")
+
+
+@dataclass(frozen=True)
+class Mentions:
+    machines: tuple[Selection, ...]
+    parts: tuple[str, ...]  # codes, as typed where the plant has none such
+    codes: tuple[str, ...]  # of alarms and procedures, likewise
+    periods: tuple[str, ...]
+    part_words: tuple[str, ...]
+    cues: frozenset[str]
+    prose: str  # the question without its codes, machines and periods
+    rest: str  # and without its cues
+
+
+class _Span(Protocol):
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+
+
+def mentions_in(question: str, floor: Floor) -> Mentions:
+    """Each stretch of text is taken once, by the surest reading of it."""
+    whole = text = normalise(question).replace(_TAKEN, " ")
+    roster, room = floor.roster, floor.stockroom
+    books = {
+        "machine": roster.ids,
+        "part": room.codes,
+        "code": floor.manuals.codes(),
+        "alarm": floor.alarm_codes,
+    }
+    found = sorted(
+        ((sort, mention) for sort, book in books.items() for mention in book.find(whole)),
+        key=lambda item: item[1].start - item[1].end,
+    )
+    taken: dict[str, list[Mention]] = {sort: [] for sort in books}
+
+    def take(sort: str, mention: Mention) -> None:
+        nonlocal text
+        if _TAKEN not in text[mention.start : mention.end]:
+            taken[sort].append(mention)
+            text = _without(text, [mention])
+
+    for sort, mention in found:
+        if not _is_plain(whole[mention.start : mention.end]):
+            take(sort, mention)
+    periods = find_periods(text, floor.profile.clock())
+    text = _without(text, periods)
+
+    named = roster.find(_restored(text, whole, taken["machine"]))
+    unknown = [m for m in code_shaped(text) if not any(k.start <= m.start and m.end <= k.end for k in named)]
+    named = [m for m in named if not any(m.start < u.end and u.start < m.end for u in unknown)]
+    said = frozenset(label for phrase in cues().find(text) for label in phrase.labels)
+    named = [
+        m
+        for m in named
+        if not (_is_plain(whole[m.start : m.end]) and m.role == "id" and _COUNTED.match(whole, m.end))
+    ]
+    part_words = tuple(whole[m.start : m.end] for m in room.words.find(_without(text, unknown)))
+    text = _without(text, named)
+    for sort, mention in found:
+        if _plain_code_is_meant(whole, mention, sort, said):
+            take(sort, mention)
+    for mention in unknown:
+        take(_sort_of_unknown(mention.codes[0], books, said), mention)
+
+    lost = [roster.select(m.codes[0]) for m in taken["machine"] if not roster.ids.matches(m.codes[0])]
+    phrases = list(cues().find(text))
+    return Mentions(
+        machines=(*roster.combine(whole, named), *lost),
+        parts=_codes(taken["part"]),
+        codes=_codes(taken["code"] + taken["alarm"]),
+        periods=tuple(dict.fromkeys(m.period.name if m.period else whole[m.start : m.end] for m in periods)),
+        part_words=part_words,
+        cues=frozenset(label for phrase in phrases for label in phrase.labels),
+        prose=_words(text),
+        rest=_words(_without(text, phrases)),
+    )
+
+
+def _is_plain(written: str) -> bool:
+    """A number or a word, which is a code only if the sentence says so."""
+    return written.isdigit() or written.isalpha()
+
+
+def _plain_code_is_meant(text: str, mention: Mention, sort: str, said: frozenset[str]) -> bool:
+    written = text[mention.start : mention.end]
+    if sort == "machine" or not _is_plain(written) or _COUNTED.match(text, mention.end):
+        return False
+    if written.isdigit():
+        return len(written) > 2 or ("alarm" in said and sort != "part") or text.strip(" ?") == written
+    return written in mention.codes or not any(cues().find(written))
+
+
+def _sort_of_unknown(typed: str, books: dict[str, CodeBook], said: frozenset[str]) -> str:
+    """By the known codes that it looks most like, else by what the question is about."""
+    likeness = {sort: book.likeness(typed) for sort, book in books.items()}
+    best = max(likeness, key=likeness.__getitem__)
+    if likeness[best] >= 65:
+        return best
+    if said & {"stock", "part"}:
+        return "part"
+    return "machine" if said & {"status", "work", "history"} and "explain" not in said else "code"
+
+
+def _codes(mentions: Iterable[Mention]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(code for m in sorted(mentions, key=lambda m: m.start) for code in m.codes))
+
+
+def _without(text: str, spans: Iterable[_Span]) -> str:
+    return _restored(text, _TAKEN * len(text), spans)
+
+
+def _restored(text: str, original: str, spans: Iterable[_Span]) -> str:
+    for span in spans:
+        text = text[: span.start] + original[span.start : span.end] + text[span.end :]
+    return text
+
+
+def _words(text: str) -> str:
+    """Without what was taken, and the particle or ending that hung on it."""
+    text = re.sub(rf"(?<={_TAKEN})[가-힣]{{1,3}}(?![가-힣])", " ", text)
+    return " ".join(re.findall(r"\w+", text))

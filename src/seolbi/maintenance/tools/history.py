@@ -1,0 +1,192 @@
+"""get_alarm_history and get_work_orders: counts over a period, with the latest rows."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from seolbi.agent.tool import Arguments, Result, Tool
+from seolbi.maintenance.evidence import AlarmHistory, History, Missing, WorkHistory
+from seolbi.maintenance.floor import Floor
+from seolbi.maintenance.tools.shared import (
+    Machines,
+    figure,
+    machines_name,
+    no_machine,
+    real_ones,
+    some,
+    tidy,
+    unreadable,
+)
+from seolbi.messages import message
+from seolbi.plant.codes import CodeBook
+from seolbi.plant.cost import known_sum
+from seolbi.plant.periods import Period, parse_period
+from seolbi.plant.roster import ALL, Selection
+from seolbi.sources.protocol import Table, Where
+
+_LATEST = 10
+_DEFAULT_PERIOD: dict[Table, str] = {"alarms": "last 30 days", "work_orders": "all"}
+_WORK_TYPES = ("preventive", "corrective", "inspection")
+
+When = Annotated[str, Field(description='such as "yesterday", "last 7 days", "2020-06"', max_length=100)]
+Code = Annotated[str, Field(max_length=100)]
+
+
+def alarm_history_tool(floor: Floor) -> Tool:
+    def get_alarm_history(
+        equipment_id: Machines = ALL,
+        period: When = "",
+        alarm_code: Code = "",
+        severity: Literal["", "fault", "warning", "info"] = "",
+    ) -> Result:
+        """Count past alarms, by code and by machine."""
+        scope = _scope(floor, "alarms", equipment_id, period, alarm_code)
+        if isinstance(scope, Result):
+            return scope
+        selection, when = scope
+        where = Where(_ids(selection), when.since, when.end, alarm_code or None, severity or None)
+        rows = floor.source.count_alarms(where)
+        by_code = _ranked((row.code, row.count) for row in rows)
+        by_equipment = _ranked((row.equipment, row.count) for row in rows)
+        latest = tuple(floor.source.alarms(where, _LATEST))
+        messages = floor.source.alarm_codes()
+        caveats = floor.caveats("alarms")
+        if severity and not floor.has("alarms", "severity"):
+            caveats += (message("evidence.no_severity"),)
+        history = AlarmHistory(
+            selection.name,
+            when,
+            tuple(filter(None, [alarm_code, severity])),
+            sum(by_equipment.values()),
+            by_code,
+            by_equipment,
+            _names(floor, by_equipment),
+            {code: messages.get(code, "") for code in by_code}
+            | {a.code: a.message for a in latest if a.message},
+            latest,
+            caveats=caveats,
+            failures=floor.failures("alarms"),
+        )
+        return _counted(history, "alarms", [f"by code: {_top(by_code)}"])
+
+    return Tool(
+        get_alarm_history, canonical=_canonical(floor, "alarms"), ttl=60, version=floor.version, live=True
+    )
+
+
+def work_orders_tool(floor: Floor) -> Tool:
+    def get_work_orders(
+        equipment_id: Machines = ALL,
+        period: When = "",
+        alarm_code: Code = "",
+        type: Annotated[str, Field(description="preventive, corrective or inspection", max_length=100)] = "",
+    ) -> Result:
+        """Past maintenance work and what it cost."""
+        scope = _scope(floor, "work_orders", equipment_id, period, alarm_code)
+        if isinstance(scope, Result):
+            return scope
+        if type and type not in (types := _work_types(floor).codes):
+            return Result(brief=f"no work type {type}", status="empty", hint=f"The types are {some(types)}.")
+        selection, when = scope
+        where = Where(_ids(selection), when.since, when.end, alarm_code or None, type=type or None)
+        rows = floor.source.count_work_orders(where)
+        by_equipment = _ranked((row.equipment, row.count) for row in rows)
+        history = WorkHistory(
+            selection.name,
+            when,
+            tuple(filter(None, [alarm_code, type])),
+            sum(by_equipment.values()),
+            _ranked((row.alarm_code, row.count) for row in rows),
+            by_equipment,
+            _names(floor, by_equipment),
+            _ranked((row.type, row.count) for row in rows),
+            known_sum(row.cost for row in rows),
+            sum(row.count - row.priced for row in rows),
+            tuple(floor.source.work_orders(where, _LATEST)),
+            caveats=floor.caveats("work_orders"),
+            failures=floor.failures("work_orders"),
+        )
+        details = [f"by type: {_top(history.by_type)}", f"cost: {figure(history.cost)}"]
+        details += [
+            f"latest: {order.date:%Y-%m-%d} {order.equipment}" for order in history.latest[:1] if order.date
+        ]
+        return _counted(history, "work orders", details)
+
+    return Tool(get_work_orders, canonical=_canonical(floor, "work_orders"), ttl=300, version=floor.version)
+
+
+def _canonical(floor: Floor, table: Table) -> Callable[[Arguments], Arguments]:
+    def canonical(args: Arguments) -> Arguments:
+        period = parse_period(args["period"] or _DEFAULT_PERIOD[table], floor.profile.clock())
+        code = args["alarm_code"]
+        args = args | {
+            "equipment_id": machines_name(floor, args["equipment_id"]),
+            "period": period.name if period else tidy(args["period"]).casefold(),
+            "alarm_code": floor.alarm_codes.resolve(code) or tidy(code).upper(),
+        }
+        return (
+            args | {"type": _work_types(floor).resolve(args["type"]) or args["type"]}
+            if "type" in args
+            else args
+        )
+
+    return canonical
+
+
+def _scope(
+    floor: Floor, table: Table, machines: str, period: str, code: str
+) -> tuple[Selection, Period] | Result:
+    """The machines and the period, or the result that says why there are none."""
+    files = floor.files(table)
+    if floor.failures(table) and not any(file.rows for file in files):
+        return unreadable(floor.failures(table))
+    selection = floor.roster.select(machines)
+    if selection.status != "found":
+        return no_machine(floor, selection)
+    when = parse_period(period or _DEFAULT_PERIOD[table], floor.profile.clock())
+    if when is None:
+        hint = 'Write it like "last 7 days", "last month", "2020-06" or "2019..2023".'
+        return Result(Missing("period", period), f"cannot read the period {period}", "empty", hint=hint)
+    if when.since and not floor.has(table, "raised_at" if table == "alarms" else "date"):
+        return unreadable((message("evidence.no_dates", file=files[0].name),))
+    if code and not floor.alarm_codes.matches(code) and not floor.manuals.lookup(code):
+        near = tuple(floor.alarm_codes.suggest(code))
+        hint = real_ones(near or floor.alarm_codes.codes)
+        return Result(Missing("code", code, near), f"no alarm code {code}", "empty", hint=hint)
+    return selection, when
+
+
+def _counted(history: History, noun: str, details: list[str]) -> Result:
+    head = f"{history.scope}, {history.period.name}: {history.total} {noun}"
+    if not history.total:
+        return Result(history, head, "empty", hint='None is an answer. For older ones, use period "all".')
+    machines = (
+        [f"by machine: {_top(history.by_equipment)}"] if history.scope not in history.by_equipment else []
+    )
+    return Result(history, "\n".join([head, *machines, *details]))
+
+
+def _work_types(floor: Floor) -> CodeBook:
+    return CodeBook([*_WORK_TYPES, *floor.source.work_types()])
+
+
+def _ids(selection: Selection) -> tuple[str, ...] | None:
+    return None if selection.name == ALL else selection.ids
+
+
+def _names(floor: Floor, ids: Iterable[str]) -> dict[str, str]:
+    machines = floor.roster.machines
+    return {id: machines[id].name for id in ids if id in machines}
+
+
+def _ranked(counts: Iterable[tuple[str, int]]) -> dict[str, int]:
+    total: Counter[str] = Counter()
+    for key, count in counts:
+        total[key] += count
+    return {key: count for key, count in sorted(total.items(), key=lambda item: (-item[1], item[0])) if key}
+
+
+def _top(counts: Mapping[str, int]) -> str:
+    return some([f"{key} {count}" for key, count in counts.items()], 5)

@@ -1,0 +1,144 @@
+"""get_equipment_status: state, active alarms and urgency of a machine, a line or the plant."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from functools import cache
+
+from seolbi.agent.tool import Call, Result, Tool
+from seolbi.maintenance.evidence import MachineStatus, Problem, Status
+from seolbi.maintenance.floor import Floor
+from seolbi.maintenance.tools.manual import spelling
+from seolbi.maintenance.tools.shared import (
+    MANUAL,
+    Machines,
+    fields,
+    machines_name,
+    no_machine,
+    some,
+    unreadable,
+)
+from seolbi.messages import Message, message
+from seolbi.plant.periods import last
+from seolbi.plant.records import Alarm, Equipment
+from seolbi.plant.roster import ALL
+from seolbi.plant.urgency import URGENCIES, active_severity, judge
+from seolbi.sources.protocol import Where
+
+_SHOWN = 12
+
+
+def status_tool(floor: Floor) -> Tool:
+    def get_equipment_status(equipment_id: Machines = ALL) -> Result:
+        """Current state, active alarms and urgency."""
+        selection = floor.roster.select(equipment_id)
+        if selection.status != "found":
+            return no_machine(floor, selection)
+        failures = floor.failures("equipment", "alarms")
+        if failures and not selection.ids:
+            return unreadable(failures)
+        machines = _read(floor, selection.ids, whole_plant=selection.name == ALL)
+        status = Status(selection.name, machines, caveats=_caveats(floor), failures=failures)
+        leads = [
+            Call(MANUAL, {"query": problem.query, "model": found.machine.model or found.machine.id})
+            for found in machines
+            for problem in found.problems
+            if problem.query
+        ]
+        unique = tuple({lead.key: lead for lead in leads}.values())
+        return Result(status, _brief(floor, machines), "ok" if machines else "empty", unique)
+
+    return Tool(
+        get_equipment_status,
+        canonical=lambda args: {"equipment_id": machines_name(floor, args["equipment_id"])},
+        ttl=10,
+        version=floor.version,
+        live=True,
+    )
+
+
+def _read(floor: Floor, ids: Sequence[str], *, whole_plant: bool) -> tuple[MachineStatus, ...]:
+    roster, scope = floor.roster, None if whole_plant else ids
+    active = defaultdict(list)
+    for alarm in floor.source.active_alarms(scope):
+        active[alarm.equipment].append(alarm)
+    recurring = _recurring(floor, scope)
+    doubts = floor.source.doubts(ids)
+    past_hours = cache(floor.past_hours)
+
+    def problems(machine: Equipment) -> tuple[Problem, ...]:
+        alarms: dict[str, Alarm | None] = {}
+        for alarm in sorted(active[machine.id], key=lambda alarm: active_severity(alarm) != "fault"):
+            if active_severity(alarm) != "info":
+                alarms.setdefault(alarm.code, alarm)
+        repeats, peers = recurring[machine.id], roster.peers(machine)
+        return tuple(
+            Problem(
+                code,
+                alarm.message if alarm else _last_message(floor, machine, code),
+                spelling(floor, code),
+                alarm,
+                repeats.get(code, 0),
+                past_hours(code, peers) if alarm else None,
+            )
+            for code, alarm in (alarms | {code: alarms.get(code) for code in repeats}).items()
+        )
+
+    statuses = []
+    for machine in (roster.machines[id] for id in ids):
+        # One that only history names, beside a list that lacks it, has left the plant.
+        if whole_plant and not machine.listed and not active[machine.id] and _has_list(floor):
+            continue
+        urgency, reason = judge(
+            machine,
+            active[machine.id] if floor.has("alarms", "cleared_at") else None,
+            recurring[machine.id],
+            recurring_days=floor.profile.recurring_days,
+            plant_has_state=floor.has("equipment", "state"),
+            doubt=doubts.get(machine.id),
+        )
+        statuses.append(MachineStatus(machine, urgency, reason, tuple(active[machine.id]), problems(machine)))
+    return tuple(sorted(statuses, key=lambda status: URGENCIES.index(status.urgency)))
+
+
+def _has_list(floor: Floor) -> bool:
+    return floor.has("equipment") and not any(file.error or file.skipped for file in floor.files("equipment"))
+
+
+def _recurring(floor: Floor, scope: Collection[str] | None) -> defaultdict[str, dict[str, int]]:
+    profile = floor.profile
+    period = last(profile.recurring_days, "day", profile.clock())
+    counts: Counter[tuple[str, str]] = Counter()
+    for row in floor.source.count_alarms(Where(scope, period.since, period.end)):
+        if row.code and row.severity != "info":
+            counts[row.equipment, row.code] += row.count
+    recurring: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    for (machine, code), count in counts.most_common():
+        if count >= profile.recurring_count:
+            recurring[machine][code] = count
+    return recurring
+
+
+def _last_message(floor: Floor, machine: Equipment, code: str) -> str:
+    return next((alarm.message for alarm in floor.source.alarms(Where([machine.id], code=code), limit=1)), "")
+
+
+def _caveats(floor: Floor) -> tuple[Message, ...]:
+    notes = [*floor.caveats("equipment", "alarms")]
+    if not floor.has("alarms", "cleared_at") and not floor.failures("alarms"):
+        notes.append(message("evidence.history_only" if floor.has("alarms") else "evidence.no_alarm_table"))
+    elif not floor.has("equipment", "state") and not floor.failures("equipment"):
+        notes.append(message("evidence.no_state"))
+    return tuple(notes)
+
+
+def _brief(floor: Floor, machines: Sequence[MachineStatus]) -> str:
+    def line(status: MachineStatus) -> str:
+        problems = [
+            f"alarm {problem.code}" if problem.alarm else f"recurring {problem.code} x{problem.recurrences}"
+            for problem in status.problems
+        ]
+        return fields([status.machine.id, status.urgency, status.machine.state, some(problems, 3)])
+
+    counts = Counter(status.urgency for status in machines)
+    head = f"as of {floor.profile.clock():%m-%d %H:%M}: " + ", ".join(f"{n} {u}" for u, n in counts.items())
+    return "\n".join([head, some([line(status) for status in machines], _SHOWN, "\n")])
