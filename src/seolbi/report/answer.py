@@ -1,0 +1,175 @@
+"""The answer that programs get. Its JSON is a contract: keys are added, never renamed or dropped."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any, Literal
+
+from seolbi.agent.run import Run
+from seolbi.maintenance.evidence import History, WorkHistory
+from seolbi.messages import Language
+from seolbi.plant.urgency import Urgency
+from seolbi.report.compose import Provenance, compose
+from seolbi.report.document import Block
+from seolbi.report.findings import Findings, Outcome
+from seolbi.report.markdown import as_markdown
+from seolbi.report.wording import Wording
+
+
+@dataclass(frozen=True)
+class EquipmentRow:
+    id: str
+    urgency: Urgency
+    reason: str
+    alarms: list[str]
+    cost: float | None
+
+
+@dataclass(frozen=True)
+class PartRow:
+    code: str
+    needed: float | None
+    stock: float | None
+    short: float | None
+    lead_days: float | None
+    name: str
+    price: float | None
+    min_stock: float | None
+    location: str
+
+
+@dataclass(frozen=True)
+class Citation:
+    file: str
+    page: int | None
+    section: str
+    quote: str
+
+
+@dataclass(frozen=True)
+class Tally:
+    of: Literal["alarms", "work_orders"]
+    since: str | None
+    until: str | None
+    total: int
+    by_code: dict[str, int]
+    by_equipment: dict[str, int]
+
+
+@dataclass(frozen=True)
+class WorkTally(Tally):
+    by_type: dict[str, int]
+    cost: float | None
+
+
+@dataclass(frozen=True)
+class CallRow:
+    tool: str
+    args: Mapping[str, Any]
+    status: Literal["ok", "empty", "error", "blocked"]
+    cached: bool
+
+
+@dataclass(frozen=True)
+class UsageRow:
+    model_requests: int
+    input_tokens: int | None
+    output_tokens: int | None
+    source_reads: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Answer:
+    question: str
+    language: Language
+    outcome: Outcome
+    text: str
+    equipment: list[EquipmentRow]
+    parts: list[PartRow]
+    total_cost: float | None
+    cost_missing: list[str]
+    citations: list[Citation]
+    tallies: list[Tally]
+    suggestions: list[str]
+    calls: list[CallRow]
+    usage: UsageRow
+    policy: str
+    # For the other formats and the conversation's next question; not part of the JSON.
+    blocks: Sequence[Block] = field(repr=False, compare=False)
+    run: Run = field(repr=False, compare=False)
+
+    def to_json(self) -> str:
+        """One line, with Hangul unescaped."""
+        shown = {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
+        return json.dumps(shown, ensure_ascii=False, default=asdict)
+
+
+def answer_from(found: Findings, provenance: Provenance, language: Language) -> Answer:
+    run, usage = found.run, found.run.usage
+    blocks = compose(found, provenance, Wording(language, found.profile.currency))
+    return Answer(
+        question=run.question,
+        language=language,
+        outcome=found.outcome,
+        text=as_markdown(blocks),
+        equipment=[
+            EquipmentRow(
+                status.machine.id,
+                status.urgency,
+                status.reason.text(language),
+                list(dict.fromkeys(alarm.code for alarm in status.active if alarm.code)),
+                _plain(found.machine_costs.get(status.machine.id)),
+            )
+            for status in found.machines
+        ],
+        parts=[
+            PartRow(
+                code,
+                _plain(demand.needed),
+                _plain(demand.part.stock),
+                _plain(demand.short),
+                _plain(demand.part.lead_days),
+                demand.part.name,
+                _plain(demand.part.price),
+                _plain(demand.part.min_stock),
+                demand.part.location,
+            )
+            for code, demand in found.demands.items()
+        ],
+        total_cost=_plain(found.total_cost),
+        cost_missing=[each.text(language) for each in found.cost_missing],
+        citations=_citations(found),
+        tallies=[_tally(history) for history in found.evidence(History)],
+        suggestions=found.suggestions,
+        calls=[
+            CallRow(seen.call.tool, seen.call.args, seen.status, seen.cached) for seen in run.observations
+        ],
+        usage=UsageRow(
+            usage.requests, usage.input_tokens, usage.output_tokens, run.source_reads, round(run.seconds, 3)
+        ),
+        policy=provenance.policy,
+        blocks=blocks,
+        run=run,
+    )
+
+
+def _citations(found: Findings) -> list[Citation]:
+    remedies = [*(repair.remedy for repair in (*found.explanations, *found.repairs)), *found.runners_up]
+    entries = dict.fromkeys(remedy.entry for remedy in remedies if remedy)
+    return [Citation(entry.file, entry.page, entry.section, entry.text or entry.section) for entry in entries]
+
+
+def _tally(history: History) -> Tally:
+    since, until = (
+        bound.isoformat() if bound else None for bound in (history.period.since, history.period.until)
+    )
+    counts = (since, until, history.total, dict(history.by_code), dict(history.by_equipment))
+    if isinstance(history, WorkHistory):
+        return WorkTally("work_orders", *counts, dict(history.by_type), _plain(history.cost))
+    return Tally("alarms", *counts)
+
+
+def _plain(number: float | None) -> float | None:
+    """2, not 2.0."""
+    return int(number) if number is not None and number == int(number) else number

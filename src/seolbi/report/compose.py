@@ -1,0 +1,52 @@
+"""Puts a report together: the answer first, then the details, what was not checked, and how it was made."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from seolbi.report.document import Block, Bullets, Footnote, Heading, Paragraph
+from seolbi.report.findings import Findings
+from seolbi.report.sections import dead_ends, history, machines, parts, remedies
+from seolbi.report.wording import Wording
+
+_MOST_NOTES = 20
+
+
+@dataclass(frozen=True)
+class Provenance:
+    policy: str
+    is_sample: bool
+    oldest_file: datetime | None
+
+
+def compose(found: Findings, provenance: Provenance, say: Wording) -> list[Block]:
+    opening = [say("partial")] if found.outcome == "partial" and found.has_results else []
+    for section in (dead_ends, machines, remedies, history, parts):
+        opening += section.sentences(found, say)
+    blocks: list[Block] = [Paragraph(" ".join(opening))]
+    for section in (machines, remedies, history, parts):
+        blocks += section.blocks(found, say)
+    if notes := [note.text(say.language) for note in found.unchecked]:
+        left_out = [say("rows_left_out", count=len(notes) - _MOST_NOTES)] if len(notes) > _MOST_NOTES else []
+        blocks += [Heading(say("unchecked")), Bullets(notes[:_MOST_NOTES] + left_out)]
+    return [*blocks, Footnote(_footer(found, provenance, say))]
+
+
+def _footer(found: Findings, provenance: Provenance, say: Wording) -> str:
+    run, usage = found.run, found.run.usage
+    counted = usage.input_tokens is not None and usage.output_tokens is not None
+    tokens = (usage.input_tokens or 0) + (usage.output_tokens or 0) if counted else None
+    facts = [provenance.policy, say("calls", count=len(run.observations))]
+    if usage.requests:
+        facts.append(say("requests", count=usage.requests))
+    facts += [say("tokens", count=say.number(tokens)), say("seconds", seconds=f"{run.seconds:.2f}")]
+    if found.profile.now:
+        facts.append(say("snapshot", moment=f"{found.profile.clock():%Y-%m-%d %H:%M}"))
+    elif provenance.oldest_file:
+        facts.append(
+            say("file_age", age=say.age((datetime.now(UTC) - provenance.oldest_file).total_seconds()))
+        )
+    if ages := [seen.age for seen in run.observations if seen.age is not None]:
+        facts.append(say("cached", count=len(ages), age=say.age(max(ages))))
+    if provenance.is_sample:
+        facts.append(say("sample"))
+    return " · ".join(facts)
