@@ -1,0 +1,3 @@
+from seolbi.ui.cli import main
+
+main()

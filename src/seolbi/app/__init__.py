@@ -1,0 +1,1 @@
+"""Settings, and the one place that wires a plant together."""

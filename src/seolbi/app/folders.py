@@ -1,0 +1,67 @@
+"""Where a plant is, and where Seolbi keeps what it derives from it."""
+
+import hashlib
+import os
+import shutil
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from seolbi.app.config import CONFIG_FILE
+from seolbi.manuals.library import has_manuals
+from seolbi.messages import SeolbiError
+from seolbi.sample import SAMPLE_PLANT, TEMPLATE
+from seolbi.sources.files import has_tables
+
+
+def find_plant(folder: str | os.PathLike[str] | None) -> Path:
+    """The folder named, else `SEOLBI_PLANT`, else the current folder if it is a plant, else the sample."""
+    named = folder or os.environ.get("SEOLBI_PLANT")
+    path = Path(named or ".").expanduser().resolve()
+    try:
+        if path.is_dir() and ((path / CONFIG_FILE).exists() or has_tables(path) or has_manuals(path)):
+            return path
+    except OSError as error:
+        raise SeolbiError("app.cannot_open", path=str(path), cause=error.strerror or "") from error
+    if named:
+        raise SeolbiError("app.not_a_plant" if path.is_dir() else "app.no_such_plant", path=str(named))
+    return SAMPLE_PLANT
+
+
+def data_folder(plant: Path) -> Path:
+    """`SEOLBI_DATA_DIR`, else `.seolbi` in the plant, else (sample, read-only plant) the user's own."""
+    if chosen := os.environ.get("SEOLBI_DATA_DIR"):
+        candidates = [Path(chosen).expanduser().resolve()]
+    else:
+        candidates = [plant / ".seolbi", user_data_path("seolbi")][plant == SAMPLE_PLANT :]
+    for path in candidates:
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+        except OSError:
+            continue
+        if os.access(path, os.W_OK):
+            return path
+    raise SeolbiError("app.no_data_folder", path=str(candidates[0]))
+
+
+def index_folder(plant: Path, data: Path) -> Path:
+    """Plants that share a data folder must not share an index."""
+    return data / (
+        "index" if data.parent == plant else f"index-{hashlib.sha256(bytes(plant)).hexdigest()[:12]}"
+    )
+
+
+def create_plant(folder: Path) -> list[Path]:
+    """Copies the template, and never beside or over files of the user's."""
+    try:
+        if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
+            raise SeolbiError("app.folder_in_use", path=str(folder))
+        created = [
+            folder / path.relative_to(TEMPLATE) for path in sorted(TEMPLATE.rglob("*")) if path.is_file()
+        ]
+        for path in created:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(TEMPLATE / path.relative_to(folder), path)
+    except OSError as error:
+        raise SeolbiError("app.cannot_open", path=str(folder), cause=error.strerror or "") from error
+    return created

@@ -1,0 +1,125 @@
+"""A plant to ask questions of: the files, the tools, a policy and the report, wired together."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from contextlib import nullcontext
+from typing import Self
+
+from seolbi.agent import Agent, Event, Finished, Limits, ModelError, Policy, Switches, model_policy
+from seolbi.agent.cache import Cache
+from seolbi.agent.model.connect import Loading
+from seolbi.app.background import wait_for
+from seolbi.app.folders import find_plant
+from seolbi.app.site import Site
+from seolbi.maintenance.playbook import Playbook
+from seolbi.maintenance.prompt import maintenance_prompt
+from seolbi.maintenance.question.reading import read_question
+from seolbi.messages import SeolbiError
+from seolbi.report.answer import Answer, answer_from
+from seolbi.report.compose import Provenance
+from seolbi.report.findings import Findings
+from seolbi.sample import SAMPLE_PLANT
+
+LONGEST_QUESTION = 2000
+REMEMBERED_QUESTIONS = 20
+
+
+class Plant:
+    """`folder` defaults as `--plant` does. `model` is as for `--model`, or a policy of your own.
+
+    Raises SeolbiError, here and from `ask`, for what a user can mend.
+    """
+
+    def __init__(
+        self,
+        folder: str | os.PathLike[str] | None = None,
+        *,
+        model: str | Policy = Playbook.name,
+        base_url: str | None = None,
+        off: Iterable[str] = (),
+        limits: Limits | None = None,
+        loading: Loading = nullcontext,
+    ) -> None:
+        self._switches, self._limits = _switches(off), limits
+        self._site = Site(find_plant(folder))
+        self._model = _model(model, base_url, loading) if isinstance(model, str) else model
+        self._cache = Cache()
+
+    def ask(
+        self,
+        question: str,
+        history: Sequence[Answer] = (),
+        *,
+        on_event: Callable[[Event], object] | None = None,
+    ) -> Answer:
+        """`history` is the conversation's earlier answers, oldest first."""
+
+        async def last() -> Answer:
+            async for item in self.stream(question, history):
+                if isinstance(item, Answer):
+                    answer = item
+                elif on_event:
+                    on_event(item)
+            return answer
+
+        return wait_for(last())
+
+    async def stream(self, question: str, history: Sequence[Answer] = ()) -> AsyncIterator[Event | Answer]:
+        """The loop's events as they happen, and last of all the answer."""
+        question = checked_question(question)
+        floor, toolbox = await asyncio.to_thread(self._site.refresh)
+        past = [answer.run for answer in history[-REMEMBERED_QUESTIONS:]]
+        reading = read_question(question, floor, past)
+        # Defeating a safety device is refused by code: no model is asked.
+        policy = self._model if self._model and reading.refusal != "safety" else Playbook(floor)
+        agent = Agent(
+            toolbox.available(), policy, switches=self._switches, limits=self._limits, cache=self._cache
+        )
+        async for event in agent.events(question, past, fresh=reading.wants_fresh):
+            yield event
+            if isinstance(event, Finished):
+                provenance = Provenance(
+                    policy.name, self._site.folder == SAMPLE_PLANT, self._site.oldest_file()
+                )
+                language = reading.language or (history[-1].language if history else "ko")
+                yield answer_from(Findings(event.run, reading, floor.profile), provenance, language)
+
+    def close(self) -> None:
+        self._site.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def checked_question(question: str) -> str:
+    if len(question) > LONGEST_QUESTION:
+        raise SeolbiError("app.question_too_long", length=len(question), limit=LONGEST_QUESTION)
+    if not question.strip():
+        raise SeolbiError("app.question_empty")
+    # Arguments in a locale that is not UTF-8 arrive with surrogates, which no output can hold.
+    return question.strip().encode(errors="surrogateescape").decode(errors="replace")
+
+
+def _switches(off: Iterable[str]) -> Switches:
+    names = [
+        name.strip().lower() for name in (off.split(",") if isinstance(off, str) else off) if name.strip()
+    ]
+    try:
+        return Switches.without(names)
+    except ValueError as error:
+        raise SeolbiError(
+            "app.unknown_switch", given=", ".join(names), known=", ".join(Switches.names())
+        ) from error
+
+
+def _model(name: str, base_url: str | None, loading: Loading) -> Policy | None:
+    if name == Playbook.name:
+        return None
+    try:
+        return model_policy(name, base_url=base_url, prompt=maintenance_prompt(), loading=loading)
+    except ModelError as error:
+        raise SeolbiError(f"app.model_{error.cause}", detail=error.detail) from error

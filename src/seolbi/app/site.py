@@ -1,0 +1,49 @@
+"""A plant's folder, opened: kept in step with its files and its `plant.toml`."""
+
+import threading
+from datetime import datetime
+from pathlib import Path
+
+from seolbi.app.config import CONFIG_FILE, read_config
+from seolbi.app.folders import data_folder, index_folder
+from seolbi.maintenance.floor import Floor
+from seolbi.maintenance.tools import Toolbox
+from seolbi.manuals.library import Manuals
+from seolbi.sources.files import FileSource
+from seolbi.sources.index_file import stamp
+from seolbi.sources.protocol import TABLES
+
+
+class Site:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.data = data_folder(folder)
+        self._index = index_folder(folder, self.data)
+        self._manuals = Manuals(folder, self._index)
+        self._lock = threading.Lock()
+        self._open()
+
+    def refresh(self) -> tuple[Floor, Toolbox]:
+        with self._lock:
+            if self._config_stamp() != self._configured:
+                self._open()
+            self._floor.refresh()
+            return self._floor, self._toolbox
+
+    def oldest_file(self) -> datetime | None:
+        return min((file.modified for file in self._floor.files(*TABLES)), default=None)
+
+    def close(self) -> None:
+        self._source.close()
+        self._manuals.close()
+
+    def _open(self) -> None:
+        configured, config = self._config_stamp(), read_config(self.folder)
+        self._source = FileSource(self.folder, self._index, timezone=config.timezone, mappings=config.tables)
+        self._floor = Floor(config, self._source, self._manuals)
+        self._toolbox = Toolbox(self._floor)
+        self._configured = configured
+
+    def _config_stamp(self) -> str:
+        path = self.folder / CONFIG_FILE
+        return stamp(path) if path.exists() else ""

@@ -1,0 +1,37 @@
+"""The `seolbi` command."""
+
+import io
+import os
+import sys
+
+import typer
+
+from seolbi.messages import SeolbiError, message
+from seolbi.ui.cli import asking, folder
+from seolbi.ui.cli.console import BAD_USAGE, complain
+
+app = typer.Typer(
+    help="Seolbi (설비): ask a plant about its equipment, alarms, manuals and spare parts.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (asking.ask, asking.chat, folder.init, folder.check):
+    app.command()(command)
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(prog_name="seolbi")
+    except SeolbiError as error:
+        complain(error.message)
+        sys.exit(BAD_USAGE)
+    except Exception as error:
+        if os.environ.get("SEOLBI_DEBUG"):
+            raise
+        complain(message("cli.unexpected", cause=f"{type(error).__name__}: {error}"))
+        sys.exit(BAD_USAGE)

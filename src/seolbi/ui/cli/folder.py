@@ -1,0 +1,36 @@
+"""`seolbi init` and `seolbi check`."""
+
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from seolbi.app import checkup
+from seolbi.app.folders import create_plant, find_plant
+from seolbi.app.site import Site
+from seolbi.messages import SeolbiError, message
+from seolbi.report.terminal import print_report
+from seolbi.ui.cli.console import FAILED_CHECK, chosen_language, complain, console_on, tell
+from seolbi.ui.cli.options import PlantFolder
+
+
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]) -> None:
+    """Make a plant folder to edit."""
+    for path in create_plant(folder):
+        print(path)
+    tell(message("cli.created", path=str(folder)))
+
+
+def check(plant: PlantFolder = None) -> None:
+    """Show what was read, what was not and why. Exits with 1 on an error."""
+    folder = find_plant(plant)
+    try:
+        with closing(Site(folder)) as site:
+            result = checkup.check(site, chosen_language() or "ko")
+    except SeolbiError as error:
+        complain(error.message)
+        raise typer.Exit(FAILED_CHECK) from error
+    print_report(result.blocks, console_on(sys.stdout))
+    raise typer.Exit(FAILED_CHECK if result.errors else 0)
