@@ -1,0 +1,40 @@
+# Each target sets up what it needs in .venv. Only Python 3.11+ and make are assumed.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+QUESTION := A라인 설비 전체 점검해줘
+MODEL := local:HuggingFaceTB/SmolLM2-1.7B-Instruct
+
+.PHONY: demo demo-model test test-model bench
+
+demo: .venv/base
+	@$(BIN)/seolbi ask --plant src/seolbi/sample/plant "$(QUESTION)"
+
+demo-model: .venv/local
+	@$(BIN)/seolbi ask --plant src/seolbi/sample/plant --model $(MODEL) "$(QUESTION)"
+
+test: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	$(BIN)/pytest -q
+
+test-model: .venv/dev .venv/local
+	$(BIN)/pytest -q -m model
+
+bench: .venv/base
+	@$(BIN)/python -m compileall -q src
+	$(BIN)/python benchmarks/sample.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/base: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) .
+	@$(BIN)/python -m compileall -q src
+	@touch $@
+
+.venv/dev .venv/local: .venv/%: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) ".[$*]"
+	@touch $@
