@@ -28,7 +28,7 @@ def read_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
         else:
             delimiter = max(_DELIMITERS, key=lambda candidate: _regularity(sample, candidate))
         for number, record in enumerate(_records(lines, delimiter), 1):
-            cells = [cell.strip() for cell in record]
+            cells = [cell.strip().replace("\xa0", " ") for cell in record]
             if any(cells):
                 yield number, cells
 

@@ -9,6 +9,8 @@ from seolbi.plant.codes import CodeBook, code_key, normalise, zeroless_key
 from seolbi.plant.records import Equipment
 from seolbi.sources.findings import Doubt
 
+_LOOKALIKES = str.maketrans("OIL", "011", "-")
+
 
 class _Lookup:
     def __init__(self, machines: Sequence[Equipment]) -> None:
@@ -23,13 +25,21 @@ class _Lookup:
         return self._book.matches(written) or list(self._by_name.get(code_key(written), ()))
 
     def suspects(self, written: str) -> set[str]:
-        """Whichever machines it may stand for: `CNC-001 주축`, a name that two share, a whole line."""
+        """Whichever machines it may stand for: `CNC-001 주축`, `CNC-OO1`, a shared name, a whole line."""
         text = normalise(written)
         ids = [code for mention in self._book.find(text) for code in mention.codes]
         names = [code_key(name) for mention in self._names.find(text) for name in mention.codes]
         key = code_key(written)
-        on_line = [machine.id for machine in self._machines if key and code_key(machine.line) == key]
-        return {*self.fitting(written), *ids, *on_line, *(id for name in names for id in self._by_name[name])}
+        alike = self._by_look.get(key.translate(_LOOKALIKES), ())
+        return {*self.fitting(written), *ids, *alike, *(id for name in names for id in self._by_name[name])}
+
+    @cached_property
+    def _by_look(self) -> dict[str, set[str]]:
+        by_look = defaultdict(set)
+        for machine in self._machines:
+            for label in filter(None, (machine.id, machine.line)):
+                by_look[code_key(label).translate(_LOOKALIKES)].add(machine.id)
+        return by_look
 
     @cached_property
     def _names(self) -> CodeBook:

@@ -18,13 +18,13 @@ IDENTIFYING: Mapping[Table, tuple[str, ...]] = {
     "work_orders": ("equipment",),
 }
 
-_SPACING = re.compile(r"[\s_]|(?<=[a-z])-(?=[a-z])")
+_SPACING = re.compile(r"[\s_]|(?<=[a-z])-(?=[a-z])|(?<=\w)\.$")
 _PUNCTUATION = re.compile(r"[\W_]")
 
 
 @lru_cache(maxsize=8192)
 def value_key(cell: str) -> str:
-    """Punctuation stays: `-1` is not `1`, and `가동?` is not known to be running."""
+    """Most punctuation stays: `-1` is not `1`, and `가동?` is not known to be running."""
     return _SPACING.sub("", normalise(cell).casefold())
 
 
