@@ -19,7 +19,7 @@ def own_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
             if (
-                name.startswith(("SEOLBI_", "OPENAI_", "ANTHROPIC_", "OLLAMA_"))
+                name.startswith(("SEOLBI_", "OPENAI_", "ANTHROPIC_", "OLLAMA_", "OTEL_"))
                 and name != "SEOLBI_OUTSIDE_DATA"
             ):
                 patch.delenv(name)

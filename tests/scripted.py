@@ -25,11 +25,7 @@ class Script:
         if run is not self._run:
             self._run, self._left = run, iter(self.steps)
         step = next(self._left, Decision())
-        return (
-            step
-            if isinstance(step, Decision)
-            else Decision(tuple(step) if isinstance(step, list) else (step,))
-        )
+        return step if isinstance(step, Decision) else Decision(tuple(step) if isinstance(step, list) else (step,))
 
 
 def completion(*calls, content=None, usage=(100, 10), finish=None):
@@ -59,7 +55,8 @@ def model_server(*replies):
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
-            request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            sent = self.rfile.read(int(self.headers["Content-Length"]))
+            request = json.loads(sent) if "json" in self.headers["Content-Type"] else {"body": sent}
             requests.append(request | {"path": self.path})
             headers_seen.append(dict(self.headers))
             reply = replies[min(len(requests), len(replies)) - 1]
@@ -67,9 +64,7 @@ def model_server(*replies):
             status, headers, body = reply if isinstance(reply, tuple) else (200, {}, reply)
             data = body.encode() if isinstance(body, str) else json.dumps(body).encode()
             self.send_response(status)
-            for name, value in (
-                {"Content-Type": "application/json", "Content-Length": len(data)} | headers
-            ).items():
+            for name, value in ({"Content-Type": "application/json", "Content-Length": len(data)} | headers).items():
                 self.send_header(name, str(value))
             self.end_headers()
             self.wfile.write(data)

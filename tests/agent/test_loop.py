@@ -3,8 +3,21 @@ from itertools import count
 
 import pytest
 
-from seolbi.agent import Agent, Called, Decision, Finished, Limits, Observed, Result, Switches, Thought, Tool
-from seolbi.agent.run import Usage
+from seolbi.agent import (
+    Agent,
+    Called,
+    Choice,
+    Decision,
+    Finished,
+    Limits,
+    Observed,
+    Offer,
+    Result,
+    Switches,
+    Thought,
+    Tool,
+)
+from seolbi.agent.exchange import Exchange, Reply, Request, Usage
 
 from scripted import Script, call
 
@@ -14,8 +27,8 @@ def weather(city: str, days: int = 1) -> Result:
     return Result({"city": city, "days": days}, brief=f"{city}: rain")
 
 
-def run(policy, tools=(weather,), **settings):
-    return asyncio.run(Agent(tools, policy, **settings).run("?"))
+def run(policy, tools=(weather,), off=("menu",), **settings):
+    return asyncio.run(Agent(tools, policy, switches=Switches.without(off), **settings).run("?"))
 
 
 def statuses(finished):
@@ -32,7 +45,8 @@ class Restless:
 
     async def decide(self, run):
         await asyncio.sleep(self.pause)
-        return Decision((call("weather", city=f"city {next(self.numbers)}"),), usage=Usage(1, 900, 100))
+        run.exchanges.append(Exchange(Request([]), Reply("", (), Usage(1, 900, 100))))
+        return Decision((call("weather", city=f"city {next(self.numbers)}"),))
 
 
 def test_events_tell_the_run_in_order():
@@ -71,9 +85,7 @@ def test_alternating_calls_are_stopped():
     assert (finished.stop, statuses(finished)) == ("guard", ["ok"] * 4 + ["blocked"])
 
 
-@pytest.mark.parametrize(
-    "invalid", [call("weather"), call("weather", city="A", colour="red"), call("nothing")]
-)
+@pytest.mark.parametrize("invalid", [call("weather"), call("weather", city="A", colour="red"), call("nothing")])
 def test_one_invalid_call_over_and_over_is_stopped(invalid):
     finished = run(Script(*[invalid] * 8))
     assert (finished.stop, statuses(finished), finished.source_reads) == (
@@ -84,9 +96,7 @@ def test_one_invalid_call_over_and_over_is_stopped(invalid):
 
 
 def test_without_the_guard_only_the_limits_hold():
-    finished = run(
-        Script(*[call("weather", city="A")] * 20), switches=Switches(guard=False), limits=Limits(steps=6)
-    )
+    finished = run(Script(*[call("weather", city="A")] * 20), off=["menu", "guard"], limits=Limits(steps=6))
     assert (finished.stop, statuses(finished)) == ("steps", ["ok"] * 6)
 
 
@@ -121,6 +131,17 @@ def test_a_tool_that_raises_is_an_observation():
     finished = run(Script(call("broken"), call("weather", city="A")), [broken, weather])
     assert (finished.stop, statuses(finished)) == (None, ["error", "ok"])
     assert finished.observations[0].result.brief == "the MES is down"
+
+
+def test_the_menu_holds_ones_own_tool_to_its_offer_and_the_guard_counts_blocked_calls():
+    tool = Tool(weather, offers=lambda run: Offer({"city": Choice(["A", "B"])}))
+    finished = run(Script(*[call("weather", city=city) for city in "ACAAB"]), [tool], off=())
+    assert [seen.refusal for seen in finished.observations] == [None, "menu", "menu", "guard"]
+
+
+def test_a_fallback_takes_over_from_a_policy_that_hangs():
+    finished = run(Restless(pause=60), fallback=Script(call("weather", city="A")), limits=Limits(seconds=2))
+    assert (finished.stop, finished.rescued, statuses(finished)) == ("time", True, ["ok"])
 
 
 def test_a_tool_is_described_by_its_signature():

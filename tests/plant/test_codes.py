@@ -4,9 +4,7 @@ from hypothesis import strategies as st
 
 from seolbi.plant.codes import CodeBook, normalise
 
-BOOK = CodeBook(
-    ["CNC-001", "CNC-0012", "CNC-002", "E00730", "8003[1]", "8003[11]", "SOP-금형교체", "BRG-6205-2RS"]
-)
+BOOK = CodeBook(["CNC-001", "CNC-0012", "CNC-002", "E00730", "8003[1]", "8003[11]", "SOP-금형교체", "BRG-6205-2RS"])
 
 
 def found(text, book=BOOK):
@@ -22,6 +20,7 @@ def found(text, book=BOOK):
         ("CNC–001", ["CNC-001"]),
         ("CNC 002의", ["CNC-002"]),
         ("CNC-0012 beside CNC-001", ["CNC-0012", "CNC-001"]),
+        ("normal\nCNC-001\nCNC-002", ["CNC-001", "CNC-002"]),
         ("CNC-001 2개", ["CNC-001"]),
         ("CNC-001-CNC-002", ["CNC-001", "CNC-002"]),
         ("CNC-0013, CNC-001A, CNC-001-B, CNC-001-2, XCNC-001", []),
@@ -57,9 +56,7 @@ def test_a_near_code_is_suggested_and_never_resolved():
     st.from_regex(r"[0-9]{3,5}", fullmatch=True),
     st.sampled_from(["", "-", " ", "–", "－", "_"]),
     st.sampled_from(["", "의", "에서 났어", "?", ", and"]),
-    st.sampled_from(
-        [str.lower, str.upper, lambda s: "".join(chr(ord(c) + 0xFEE0) if c.isalnum() else c for c in s)]
-    ),
+    st.sampled_from([str.lower, str.upper, lambda s: "".join(chr(ord(c) + 0xFEE0) if c.isalnum() else c for c in s)]),
 )
 def test_any_spelling_finds_the_code_and_never_its_neighbour(letters, digits, dash, particle, respell):
     code, longer = f"{letters}-{digits}", f"{letters}-{digits}7"

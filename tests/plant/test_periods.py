@@ -42,9 +42,7 @@ def test_periods(phrases, since, until):
         assert (period.since, period.until) == expected, phrase
 
 
-@pytest.mark.parametrize(
-    "text", ["13월", "2월 30일", "2023년부터 2019년까지", "주축 진동", "소요 시간", "May I ask"]
-)
+@pytest.mark.parametrize("text", ["13월", "2월 30일", "2023년부터 2019년까지", "주축 진동", "소요 시간", "May I ask"])
 def test_what_is_no_period(text):
     assert parse_period(text, NOW) is None
 

@@ -2,16 +2,18 @@
 
 from seolbi.agent.events import Called, Event, Finished, Observed, Thought
 from seolbi.agent.loop import Agent
-from seolbi.agent.model.connect import ModelError, model_policy
+from seolbi.agent.model.chat import ModelError
+from seolbi.agent.model.connect import model_policy
 from seolbi.agent.model.prompt import Prompt
 from seolbi.agent.run import Decision, Observation, Policy, Run
 from seolbi.agent.switches import Limits, Switches
-from seolbi.agent.tool import Call, Result, Tool
+from seolbi.agent.tool import Call, Choice, Offer, Result, Tool
 
 __all__ = [
     "Agent",
     "Call",
     "Called",
+    "Choice",
     "Decision",
     "Event",
     "Finished",
@@ -19,6 +21,7 @@ __all__ = [
     "ModelError",
     "Observation",
     "Observed",
+    "Offer",
     "Policy",
     "Prompt",
     "Result",

@@ -3,32 +3,46 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from seolbi.agent.cache import Cache
 from seolbi.agent.events import Called, Event, Finished, Observed, Thought
 from seolbi.agent.gate import Gate, stopped
-from seolbi.agent.run import Decision, Observation, Policy, PolicyError, Run, Step
+from seolbi.agent.run import Decider, Decision, Observation, Policy, PolicyError, Run, Step
 from seolbi.agent.switches import Limits, Switches
 from seolbi.agent.tool import Call, Result, Tool
 
+_FALLBACKS_SHARE = 0.05  # of the time limit, so that a policy that hangs can still be rescued
+
+
+@dataclass(frozen=True)
+class _Turn:
+    """One policy's go at a run."""
+
+    policy: Policy
+    by: Decider
+    deadline: float
+    fresh: bool
+
 
 class Agent:
+    """`fallback` takes over from the evidence so far when the policy fails, is stopped or stops short."""
+
     def __init__(
         self,
         tools: Iterable[Tool | Callable[..., Any]],
         policy: Policy,
         *,
+        fallback: Policy | None = None,
         switches: Switches | None = None,
         limits: Limits | None = None,
         cache: Cache | None = None,
     ) -> None:
         wrapped = [tool if isinstance(tool, Tool) else Tool(tool) for tool in tools]
         self.tools = {tool.name: tool for tool in wrapped}
-        self.policy = policy
-        self.switches = switches or Switches()
-        self.limits = limits or Limits()
+        self.policy, self.fallback = policy, fallback
+        self.switches, self.limits = switches or Switches(), limits or Limits()
         self._cache = cache or Cache()
 
     async def run(self, question: str, history: Sequence[Run] = (), *, fresh: bool = False) -> Run:
@@ -36,68 +50,80 @@ class Agent:
         return next(event.run for event in events if isinstance(event, Finished))
 
     async def events(
-        self, question: str, history: Sequence[Run] = (), *, fresh: bool = False
+        self, question: str, history: Sequence[Run] = (), *, fresh: bool = False, note: str = ""
     ) -> AsyncIterator[Event]:
         """Always ends with `Finished`. `fresh` has live tools read their source again."""
-        started = time.monotonic()
-        deadline = asyncio.get_running_loop().time() + self.limits.seconds
-        run = Run(question, self.tools, self.switches, tuple(replace(past, history=()) for past in history))
+        clock = asyncio.get_running_loop().time
+        started, seconds = clock(), self.limits.seconds
+        past = tuple(replace(each, history=(), exchanges=[]) for each in history)
+        run = Run(question, self.tools, self.switches, past, note)
         gate = Gate(run, self.limits)
 
-        while not run.stop and (decision := await self._decide(run, deadline)):
-            step = Step(decision)
+        share = 1 - _FALLBACKS_SHARE if self.fallback else 1
+        async for event in self._drive(run, gate, _Turn(self.policy, "policy", started + seconds * share, fresh)):
+            yield event
+        if self.fallback and (run.conclusion or Decision()).ending == "answer":
+            stop, run.stop = run.stop, None
+            async for event in self._drive(run, gate, _Turn(self.fallback, "fallback", started + seconds, fresh)):
+                yield event
+            run.stop = stop or run.stop
+
+        run.seconds = clock() - started
+        yield Finished(run)
+
+    async def _drive(self, run: Run, gate: Gate, turn: _Turn) -> AsyncIterator[Event]:
+        while not run.stop and (step := await self._next_step(run, turn)):
             run.steps.append(step)
-            if not decision.calls:
-                break
-            if decision.text:
-                yield Thought(decision.text)
-            admitted = [gate.admit(call) for call in decision.calls]
+            if not step.decision.calls:
+                return
+            if step.decision.text:
+                yield Thought(step.decision.text)
+            admitted = [gate.admit(call, step.by) for call in step.decision.calls]
             for item in admitted:
                 yield Called(item if isinstance(item, Call) else item.call)
-            step.observations = await asyncio.gather(
-                *(self._observe(item, run, deadline, fresh) for item in admitted)
-            )
+            step.observations = await asyncio.gather(*(self._observe(item, run, turn) for item in admitted))
             for observation in step.observations:
                 yield Observed(observation)
 
-        run.seconds = time.monotonic() - started
-        yield Finished(run)
-
-    async def _decide(self, run: Run, deadline: float) -> Decision | None:
-        usages = [step.decision.usage for step in run.steps]
-        if len(run.steps) >= self.limits.steps:
+    async def _next_step(self, run: Run, turn: _Turn) -> Step | None:
+        if self.switches.lookahead and (leads := run.open_leads()):
+            return Step(Decision(tuple(leads)), "lookahead" if turn.by == "policy" else turn.by)
+        tokens = sum((each.usage.input_tokens or 0) + (each.usage.output_tokens or 0) for each in run.exchanges)
+        if sum(step.by == turn.by for step in run.steps) >= self.limits.steps:
             run.stop = "steps"
-        elif sum((u.input_tokens or 0) + (u.output_tokens or 0) for u in usages) >= self.limits.tokens:
+        elif tokens >= self.limits.tokens and turn.by == "policy":
             run.stop = "tokens"
         else:
             try:
-                async with asyncio.timeout_at(deadline):
-                    return await self.policy.decide(run)
+                async with asyncio.timeout_at(turn.deadline):
+                    return Step(await turn.policy.decide(run), turn.by)
             except TimeoutError:
                 run.stop = "time"
             except PolicyError as error:
                 run.stop, run.failure = "policy_failed", str(error)
         return None
 
-    async def _observe(self, call: Call | Observation, run: Run, deadline: float, fresh: bool) -> Observation:
+    async def _observe(self, call: Call | Observation, run: Run, turn: _Turn) -> Observation:
         if isinstance(call, Observation):
             return call
-        tool, timeout = self.tools[call.tool], asyncio.timeout_at(deadline)
+        tool, timeout, started, age = (
+            self.tools[call.tool],
+            asyncio.timeout_at(turn.deadline),
+            time.time(),
+            None,
+        )
         try:
             async with timeout:
                 if self.switches.cache and tool.ttl:
-                    result, age = await self._cache.get(tool, call, fresh=fresh)
+                    result, age = await self._cache.get(tool, call, fresh=turn.fresh)
                 else:
-                    result, age = await tool.read(call), None
-            leads = tuple(
-                self.tools[lead.tool].canonical(lead) for lead in result.leads if lead.tool in self.tools
-            )
+                    result = await tool.read(call)
+            leads = [self.tools[lead.tool].canonical(lead) for lead in result.leads if lead.tool in self.tools]
+            result = replace(result, leads=tuple(leads))
         except Exception as error:  # a failing tool is something to report, not the end of the run
             if timeout.expired():
                 run.stop = run.stop or "time"
                 return stopped(call, run)
             hint = "The source failed. Try once more, or go on without it."
-            return Observation(
-                call, Result(brief=str(error) or type(error).__name__, status="error", hint=hint)
-            )
-        return Observation(call, replace(result, leads=leads), age=age)
+            result = Result(brief=str(error) or type(error).__name__, status="error", hint=hint)
+        return Observation(call, result, age=age, started=started, seconds=time.time() - started)

@@ -1,33 +1,17 @@
 """The record of one question: what was decided, called and seen. Reports and policies read nothing else."""
 
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
+from seolbi.agent.exchange import Exchange, Usage
 from seolbi.agent.switches import Switches
 from seolbi.agent.tool import Call, Result, Tool
 
 Ending = Literal["answer", "clarify", "decline"]
 Stop = Literal["guard", "steps", "calls", "tokens", "time", "policy_failed"]
-
-
-@dataclass(frozen=True)
-class Usage:
-    """Tokens are None where a server did not report them."""
-
-    requests: int = 0
-    input_tokens: int | None = 0
-    output_tokens: int | None = 0
-
-    def __add__(self, other: "Usage") -> "Usage":
-        def add(a: int | None, b: int | None) -> int | None:
-            return None if a is None or b is None else a + b
-
-        return Usage(
-            self.requests + other.requests,
-            add(self.input_tokens, other.input_tokens),
-            add(self.output_tokens, other.output_tokens),
-        )
+Decider = Literal["policy", "lookahead", "fallback"]
 
 
 @dataclass(frozen=True)
@@ -37,16 +21,17 @@ class Decision:
     calls: tuple[Call, ...] = ()
     text: str = ""  # a thought beside calls, else the policy's last words
     ending: Ending = "answer"
-    usage: Usage = Usage()
 
 
 @dataclass(frozen=True)
 class Observation:
     call: Call  # canonical, unless it was invalid
     result: Result
-    # Why the call did not run: it was invalid, or the run stopped.
-    refusal: Literal["invalid"] | Stop | None = None
+    # Why the call did not run: it was invalid or not on the menu, or the run stopped.
+    refusal: Literal["invalid", "menu"] | Stop | None = None
     age: float | None = None  # seconds since the source was read, if the cache answered
+    started: float = field(default_factory=time.time)
+    seconds: float = 0
 
     @property
     def status(self) -> Literal["ok", "empty", "error", "blocked"]:
@@ -60,18 +45,22 @@ class Observation:
 @dataclass
 class Step:
     decision: Decision
+    by: Decider = "policy"
     observations: list[Observation] = field(default_factory=list)
 
 
-@dataclass
+@dataclass(eq=False)
 class Run:
     question: str
     tools: Mapping[str, Tool]
     switches: Switches = field(default_factory=Switches)
     history: tuple["Run", ...] = ()  # the conversation so far, oldest first
+    note: str = ""  # what code recognised in the question; a model is shown it under `menu`
     steps: list[Step] = field(default_factory=list)
+    exchanges: list[Exchange] = field(default_factory=list)  # a model policy adds its requests
     stop: Stop | None = None  # what cut the run short
     failure: str = ""  # why the policy failed
+    started: float = field(default_factory=time.time)
     seconds: float = 0
 
     @property
@@ -80,12 +69,17 @@ class Run:
 
     @property
     def conclusion(self) -> Decision | None:
-        """The policy's last decision, if it ended the run itself."""
-        return self.steps[-1].decision if self.steps and not self.steps[-1].decision.calls else None
+        """The decision with which the policy, or else its fallback, ended the run."""
+        return next((step.decision for step in self.steps if not step.decision.calls), None)
+
+    @property
+    def rescued(self) -> bool:
+        """Whether the fallback had calls to add."""
+        return any(step.by == "fallback" and step.observations for step in self.steps)
 
     @property
     def usage(self) -> Usage:
-        return sum((step.decision.usage for step in self.steps), Usage())
+        return sum((exchange.usage for exchange in self.exchanges), Usage())
 
     @property
     def source_reads(self) -> int:

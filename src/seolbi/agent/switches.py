@@ -11,6 +11,8 @@ class Switches:
     cache: bool = True
     guard: bool = True
     recover: bool = True
+    menu: bool = True
+    lookahead: bool = True
 
     @classmethod
     def names(cls) -> list[str]:
@@ -20,9 +22,7 @@ class Switches:
     def without(cls, off: Iterable[str]) -> "Switches":
         off = set(off)
         if unknown := off - set(cls.names()):
-            raise ValueError(
-                f"no switch named {', '.join(sorted(unknown))}; there are {', '.join(cls.names())}"
-            )
+            raise ValueError(f"no switch named {', '.join(sorted(unknown))}; there are {', '.join(cls.names())}")
         return cls(**dict.fromkeys(off, False))
 
 

@@ -3,14 +3,18 @@
 import asyncio
 import inspect
 import json
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, get_type_hints
+from typing import TYPE_CHECKING, Any, Literal, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
+if TYPE_CHECKING:
+    from seolbi.agent.run import Run
+
 Arguments = dict[str, Any]
+Offers = Callable[["Run"], "Offer | None"]
 
 
 @dataclass(frozen=True)
@@ -25,9 +29,7 @@ class Call:
         return self.tool + self.unreadable + json.dumps(self.args, sort_keys=True, default=str)
 
     def __str__(self) -> str:
-        args = ", ".join(
-            f"{k}={json.dumps(v, ensure_ascii=False, default=str)}" for k, v in self.args.items()
-        )
+        args = ", ".join(f"{k}={json.dumps(v, ensure_ascii=False, default=str)}" for k, v in self.args.items())
         return f"{self.tool}({self.unreadable or args})"
 
 
@@ -38,6 +40,24 @@ class Result:
     status: Literal["ok", "empty", "error"] = "ok"
     leads: tuple[Call, ...] = ()
     hint: str = ""  # what to try next; shown under `recover`, and never evidence
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What one argument may be."""
+
+    values: Sequence[str] = ()
+    words: bool = False  # or any words that are not a code
+    required: bool = False
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A tool's place on the menu. Arguments that it does not name are free."""
+
+    choices: Mapping[str, Choice] = field(default_factory=dict)
+    # Why a call, as the policy wrote it, is not allowed, or "". By default: a value outside its choice.
+    objection: Callable[[Call], str] | None = None
 
 
 class InvalidCall(Exception):
@@ -53,6 +73,7 @@ class Tool:
 
     `canonical` rewrites arguments so that two spellings of one call are one key. Results are cached for `ttl`
     seconds or until `version()` changes; those of a `live` tool are not reused when a question says "now".
+    `offers` says what the menu holds of this tool at this point of a run; None is nothing.
     """
 
     def __init__(
@@ -63,10 +84,11 @@ class Tool:
         ttl: float = 0,
         version: Callable[[], Hashable] = lambda: None,
         live: bool = False,
+        offers: Offers = lambda run: Offer(),
     ) -> None:
         self.name = function.__name__
         self.description = " ".join((inspect.getdoc(function) or "").split())
-        self.ttl, self.version, self.live = ttl, version, live
+        self.ttl, self.version, self.live, self.offers = ttl, version, live, offers
         self._function, self._canonical = function, canonical
 
     @cached_property
@@ -82,9 +104,7 @@ class Tool:
         if call.unreadable:
             raise InvalidCall("the arguments are not a complete JSON object", self._usage())
         fields = self._signature.model_fields
-        given = {
-            k: v for k, v in call.args.items() if v is not None or k not in fields or fields[k].is_required()
-        }
+        given = {k: v for k, v in call.args.items() if v is not None or k not in fields or fields[k].is_required()}
         try:
             args = self._signature.model_validate(given).model_dump(mode="json")
         except ValidationError as error:

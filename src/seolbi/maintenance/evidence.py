@@ -107,9 +107,7 @@ class ManualSearch(Evidence):
     query: str
     models: tuple[str, ...] | None  # None: every manual
     remedies: tuple[Remedy, ...]
-    uncovered: Mapping[str, str] = field(
-        default_factory=dict
-    )  # codes without an entry: the alarm's own message
+    uncovered: Mapping[str, str] = field(default_factory=dict)  # codes without an entry: the alarm's own message
     suggestions: tuple[str, ...] = ()
 
 

@@ -8,4 +8,4 @@ from seolbi.agent.model.prompt import Prompt
 
 def maintenance_prompt() -> Prompt:
     text = (files("seolbi.maintenance") / "data" / "prompt.toml").read_text(encoding="utf-8")
-    return Prompt.from_data(tomllib.loads(text))
+    return Prompt(**tomllib.loads(text))

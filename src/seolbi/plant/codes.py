@@ -6,15 +6,18 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−ㅡ", "-") | dict.fromkeys("\u200b\u200c\u200d\ufeff\u00ad"))
 # A Hangul syllable is a token of its own, so that a code can end where a particle starts.
 _TOKEN = re.compile(r"[0-9]+|[A-Za-z]+|[^\W_]")
 _JOINT = re.compile(r"[ \t]{0,2}[-_./#\[(:]?[ \t]{0,2}|[\])][-_. ]?")
 _GOES_ON = re.compile(r"[A-Za-z0-9]|[-_.\[][0-9]|[-_][A-Z]{1,3}(?![A-Za-z]|-?[0-9])")
-_COMES_FROM = re.compile(r"(?:[A-Za-z0-9]|[A-Za-z][-_])$")
-_NUMBER_COMES_FROM = re.compile(r"[0-9][-_.,:\[]$")
+_COMES_FROM = re.compile(r"(?:[A-Za-z0-9]|[A-Za-z][-_])\Z")
+_NUMBER_COMES_FROM = re.compile(r"[0-9][-_.,:\[]\Z")
 _LEADING_ZEROS = re.compile(r"(?<![0-9])0+(?=[0-9])")
+# A code with no digit, such as a procedure's. Only the plant's own list can say where it ends.
+WORDY_CODE = re.compile(r"(?<![A-Za-z])[A-Z]{2,}-(?:[A-Z]+(?![a-z])|[xX]+\b|[가-힣]+)(?![-0-9])")
 _CODE_SHAPE = re.compile(
     r"(?<![A-Za-z0-9])(?:[A-Za-z]+(?:[-_.][A-Za-z]+)*[-_.]?[0-9]+|[0-9]+[A-Za-z]+[0-9]+|[0-9]+(?=\[[0-9]+\]))"
     r"(?:[A-Za-z0-9]|[-_.][0-9]|[-_][A-Z](?![a-z])|\[[0-9]+\])*"
@@ -54,6 +57,20 @@ class Mention:
     start: int
     end: int
     codes: tuple[str, ...]
+
+
+class Span(Protocol):
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+
+
+def blanked(text: str, spans: Iterable[Span], filler: str) -> str:
+    """The text with these stretches overwritten, so that positions stay as they are."""
+    for span in spans:
+        text = text[: span.start] + filler * (span.end - span.start) + text[span.end :]
+    return text
 
 
 def code_shaped(text: str) -> Iterator[Mention]:
@@ -114,15 +131,11 @@ class CodeBook:
             key += token.group().upper()
             if key[:3].isalpha() and key[:3] not in self._openings:
                 break
-            end = token.end() + (
-                text[token.end() : token.end() + 1] == "]" and "[" in text[start : token.end()]
-            )
+            end = token.end() + (text[token.end() : token.end() + 1] == "]" and "[" in text[start : token.end()])
             if token.group().isascii() and _GOES_ON.match(text, end):
                 continue
             # In running text a bare 2 is a number, not the code 002, and "a 2" is not A-002.
-            plain = (key.isdigit() and len(key) < 3) or bool(
-                re.fullmatch(r"[A-Za-z] \d{1,2}", text[start:end])
-            )
+            plain = (key.isdigit() and len(key) < 3) or bool(re.fullmatch(r"[A-Za-z] \d{1,2}", text[start:end]))
             if codes := self._fitting(key, zeros=not plain):
                 written = text[start:end]
                 best = Mention(start, end, (written,) if written in codes else codes)

@@ -17,9 +17,7 @@ _QUANTITY_AFTER = re.compile(
 _BESIDE = re.compile(r"[가-힣]{0,2}\s*|(?:\s+\S+){1,2}\s*")
 _GLUED = re.compile(r"(?<![A-Za-z0-9-])([A-Za-z0-9-]*\d)([xX]\d{1,3})(?![A-Za-z0-9])")
 _QUANTITY_BEFORE = re.compile(rf"(?<![\w.-])({_NUMBER})\s*(?:[x×*]|{_PIECES}(?:의| of)?)\s*$", re.IGNORECASE)
-_ITEM_END = re.compile(
-    r"[\n;+/]|[,.](?=\s)(?!\s*(?:수량|qty|quantity|\d+\s*(?:개|ea)))|\band\b|\s및\s", re.IGNORECASE
-)
+_ITEM_END = re.compile(r"[\n;+/]|[,.](?=\s)(?!\s*(?:수량|qty|quantity|\d+\s*(?:개|ea)))|\band\b|\s및\s", re.IGNORECASE)
 _HOURS = r"시간|hours?|hrs?|h"
 _MINUTES = r"분|minutes?|mins?|m"
 _SPAN = re.compile(
@@ -117,9 +115,7 @@ def hours_in(duration: str, context: str = "") -> float | None:
     hours, end = None, 0
     for span in _SPAN.finditer(text):
         if span.group() and (hours is None or _RANGE_JOINT.fullmatch(text[end : span.start()])):
-            hours = (
-                float(span["hours"] or 0) + (0.5 if span["half"] else 0) + float(span["minutes"] or 0) / 60
-            )
+            hours = float(span["hours"] or 0) + (0.5 if span["half"] else 0) + float(span["minutes"] or 0) / 60
             end = span.end()
     return hours
 

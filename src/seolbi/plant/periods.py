@@ -78,8 +78,7 @@ def find_periods(text: str, now: datetime) -> list[PeriodMention]:
         start, end, period = first.start(), first.end(), _read(first, now, now)
         gap = text[end : atoms[0].start()].strip() if atoms else None
         joined = gap is not None and (
-            re.fullmatch(words["between"], gap, re.I)
-            or (gap == "and" and text[:start].lower().endswith("between "))
+            re.fullmatch(words["between"], gap, re.I) or (gap == "and" and text[:start].lower().endswith("between "))
         )
         if period and period.since and period.until and not period.rolling:
             since = period.since
@@ -109,9 +108,7 @@ def _range(since: datetime, second: re.Match[str], now: datetime) -> Period | No
 
 
 def _atoms(text: str) -> list[re.Match[str]]:
-    matches = sorted(
-        (m for rule in _rules() for m in rule.finditer(text)), key=lambda m: (m.start(), -m.end())
-    )
+    matches = sorted((m for rule in _rules() for m in rule.finditer(text)), key=lambda m: (m.start(), -m.end()))
     atoms: list[re.Match[str]] = []
     for match in matches:
         if not atoms or match.start() >= atoms[-1].end():

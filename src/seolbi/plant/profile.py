@@ -21,6 +21,4 @@ class Profile(BaseModel):
         """The snapshot's moment if there is one, else the present, in the plant's zone."""
         if self.now is None:
             return datetime.now(self.timezone).replace(microsecond=0)
-        return (
-            self.now.astimezone(self.timezone) if self.now.tzinfo else self.now.replace(tzinfo=self.timezone)
-        )
+        return self.now.astimezone(self.timezone) if self.now.tzinfo else self.now.replace(tzinfo=self.timezone)

@@ -13,9 +13,7 @@ from seolbi.plant.records import Equipment
 ALL = "all"
 Role = Literal["id", "name", "line", "model", "kind", "number"]
 
-_EVERYTHING = re.compile(
-    r"(?i)|\*|all|plant|factory|all (?:equipment|machines|lines)|전체|전부|공장|전체 ?설비"
-)
+_EVERYTHING = re.compile(r"(?i)|\*|all|plant|factory|all (?:equipment|machines|lines)|전체|전부|공장|전체 ?설비")
 _LINE_WORD = re.compile(r"(?i)번? ?라인|(?<![a-z])line(?![a-z])")
 _SOME_LINE = re.compile(
     r"(?<![A-Za-z0-9])(?:[A-Za-z]\d?|\d{1,2}) ?번? ?라인|(?i:\bline) ?(?:[A-Z]\d?|\d{1,2})(?![A-Za-z0-9])"
@@ -70,9 +68,7 @@ class Roster:
             if parts:
                 return lost or self.selection_of(id for part in parts for id in part.ids)
         mentions = self.find(typed)
-        stray = [
-            m for m in code_shaped(typed) if not any(k.start < m.end and m.start < k.end for k in mentions)
-        ]
+        stray = [m for m in code_shaped(typed) if not any(k.start < m.end and m.start < k.end for k in mentions)]
         if stray or not mentions:
             return Selection(typed, tuple(self.suggest(typed)), "missing")
         selections = self.combine(typed, mentions)
@@ -87,7 +83,8 @@ class Roster:
         found += [MachineMention(*m.span(), "line", frozenset()) for m in _SOME_LINE.finditer(text)]
         numbers = [*_NUMBERED.finditer(text)]
         numbers += [n for m in found if m.role == "kind" and (n := _TRAILING_NUMBER.match(text, m.end))]
-        for number in numbers:
+        id_starts = {m.start for m in found if m.role == "id"}  # 102번 is the machine 102, if there is one
+        for number in (n for n in numbers if n.start(n.lastindex or 0) not in id_starts):
             ids = self._by_number.get(int(number[number.lastindex or 0]), ())
             found.append(MachineMention(*number.span(), "number", frozenset(ids)))
 
@@ -124,6 +121,10 @@ class Roster:
                     return Selection(term, ordered)
         return Selection(",".join(ordered), ordered)
 
+    @cached_property
+    def kinds(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, (next(filter(None, _kinds(m)), "") for m in self.machines.values()))))
+
     def of_model(self, model: str) -> frozenset[str]:
         return self._by_model_key.get(code_key(model), frozenset())
 
@@ -138,9 +139,7 @@ class Roster:
         by_name = [id for term in named.suggest(typed) for id in sorted(self._terms[term][1])]
         return self.ids.suggest(typed) or list(dict.fromkeys(by_name))[:3]
 
-    def _narrowed(
-        self, text: str, group: list[MachineMention], everywhere: Sequence[MachineMention]
-    ) -> Selection:
+    def _narrowed(self, text: str, group: list[MachineMention], everywhere: Sequence[MachineMention]) -> Selection:
         typed = text[group[0].start : group[-1].end]
         if exact := [m for m in group if m.role == "id"]:
             group = exact
@@ -162,9 +161,7 @@ class Roster:
     def _as_number(self, text: str, mention: MachineMention) -> MachineMention:
         number = _NUMBERED.fullmatch(text[mention.start : mention.end])
         return (
-            replace(mention, ids=self._by_number.get(int(number[1] or number[2]), frozenset()))
-            if number
-            else mention
+            replace(mention, ids=self._by_number.get(int(number[1] or number[2]), frozenset())) if number else mention
         )
 
     @cached_property
@@ -175,12 +172,7 @@ class Roster:
             "name": ((name, m.id) for m in machines for name in (m.name, *m.aliases)),
             "kind": ((kind, m.id) for m in machines for kind in _kinds(m)),
             "model": ((m.model, m.id) for m in machines),
-            "line": (
-                (phrase, id)
-                for line, ids in self.lines.items()
-                for phrase in _line_phrases(line)
-                for id in ids
-            ),
+            "line": ((phrase, id) for line, ids in self.lines.items() for phrase in _line_phrases(line) for id in ids),
         }
         terms: dict[str, tuple[str, Role, frozenset[str]]] = {}
         for role, pairs in by_role.items():

@@ -25,9 +25,7 @@ def judge(
 ) -> tuple[Urgency, Message]:
     """`active` is None where the plant keeps none; `doubt` is why this machine's could not be read."""
     faults, warnings = (
-        ", ".join(
-            dict.fromkeys(a.code or a.message or "?" for a in active or () if active_severity(a) == severity)
-        )
+        ", ".join(dict.fromkeys(a.code or a.message or "?" for a in active or () if active_severity(a) == severity))
         for severity in ("fault", "warning")
     )
     if faults:

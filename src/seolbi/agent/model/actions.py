@@ -1,48 +1,74 @@
 """Tool calls for a model that has none of its own: JSON actions under a schema."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import groupby
 from typing import Any
 
-from seolbi.agent.model.chat import Request, ToolSpec, Turn
-from seolbi.agent.tool import Call
+from seolbi.agent.exchange import Request, ToolSpec, Turn
+from seolbi.agent.tool import Call, Choice, Offer
 
 ANSWER = "answer"
 MOST_CALLS = 4  # in one step; without a bound a small model fills its whole reply with calls
+_REPLY_TOKENS = 512
+_WORDS = r"^[^0-9A-Z\"\\\x00-\x1f-]{1,60}$"  # without digits, capitals and dashes, no code can be spelt
+_CALL_IN_TEXT = re.compile(
+    r"<\|?/?(?:tool[_▁ ]?calls?|function|python_tag|invoke)|\[TOOL_CALLS\]"
+    r"""|["'](?:name|tool)["']\s*:.*["'](?:arguments|parameters|args)["']\s*:""",
+    re.DOTALL,
+)
+
+Schema = Mapping[str, Any]
 
 
-def text_parameter(name: str) -> dict[str, Any]:
-    return {"type": "object", "properties": {name: {"type": "string"}}, "required": [name]}
-
-
-def as_actions(turns: Sequence[Turn], tools: Sequence[ToolSpec]) -> Request:
+def as_actions(turns: Sequence[Turn], tools: Sequence[ToolSpec], schema: Schema) -> Request:
     """The same conversation in plain system, user and assistant turns."""
-    tools = [*tools, ToolSpec(ANSWER, "Finish, with a short answer.", text_parameter("text"))]
     system, *rest = turns
     lines = [f"- {tool.name}({_signature(tool)}): {tool.description}" for tool in tools]
     form = 'Reply with JSON only: {"calls":[{"name":...,"arguments":{...}}]}'
     plain = [Turn("system", "\n".join([system.text, "", "Tools:", *lines, form]))]
     for role, group in groupby(rest, key=lambda turn: turn.role):
         if role == "tool":
-            plain.append(Turn("user", "\n".join(f"Result of {t.calls[0].tool}:\n{t.text}" for t in group)))
+            plain.append(Turn("user", "Result:\n" + "\n".join(turn.text for turn in group)))
         elif role == "assistant":
             plain += [Turn(role, _written(t.calls or [Call(ANSWER, {"text": t.text})])) for t in group]
         else:
             plain += group
-    return Request(plain, schema=_schema(tools), max_tokens=400)
+    return Request(plain, schema=schema, max_tokens=_REPLY_TOKENS)
+
+
+def schema_of(actions: Sequence[Schema], most: int, tools: Iterable[ToolSpec] = ()) -> Schema:
+    calls = {"type": "array", "minItems": 1, "maxItems": most, "items": {"anyOf": list(actions)}}
+    definitions = {name: schema for tool in tools for name, schema in tool.parameters.get("$defs", {}).items()}
+    return _closed({"calls": calls}) | ({"$defs": definitions} if definitions else {})
+
+
+def offered_action(tool: ToolSpec, offer: Offer) -> Schema:
+    properties: dict[str, Schema] = {}
+    required = list(tool.parameters.get("required", ()))
+    for name, free in tool.parameters["properties"].items():
+        choice = offer.choices.get(name)
+        if choice is None:
+            properties[name] = {key: value for key, value in free.items() if key not in ("default", "description")}
+        elif options := _options(choice):
+            properties[name] = options[0] if len(options) == 1 else {"anyOf": options}
+            required += [name] if choice.required and name not in required else []
+    return _action(tool.name, _closed(properties) | {"required": required})
+
+
+def exact_action(call: Call) -> Schema:
+    return _action(call.tool, _closed({name: {"const": value} for name, value in call.args.items()}))
 
 
 def read_actions(text: str) -> tuple[Call, ...]:
-    """A reply that is not what the schema asks for becomes an invalid call, for the model to mend."""
+    """Empty where the reply is not what the schema asks for."""
     try:
-        calls = tuple(
-            read_call(str(call["name"]), call.get("arguments")) for call in json.loads(text)["calls"]
-        )
+        actions = json.loads(text.strip().removeprefix("```json").strip("`"))["calls"]
+        return tuple(read_call(str(action["name"]), action.get("arguments")) for action in actions)
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        calls = ()
-    return calls or (Call("unreadable_reply", unreadable=text[:200] or "(empty)"),)
+        return ()
 
 
 def read_call(name: str, arguments: object) -> Call:
@@ -54,6 +80,17 @@ def read_call(name: str, arguments: object) -> Call:
     if isinstance(value, dict) or value is None:
         return Call(name, value or {})
     return Call(name, unreadable=str(arguments)[:200])
+
+
+def holds_a_call(text: str, tools: Iterable[str]) -> bool:
+    """Whether a server has passed on, as text, a call that it should have parsed."""
+    named = any(re.search(rf"{re.escape(tool)}\s*[({{\"']", text) for tool in tools)
+    return named or _CALL_IN_TEXT.search(text[:4000]) is not None
+
+
+def _options(choice: Choice) -> list[Schema]:
+    options: list[Schema] = [{"type": "string", "enum": list(choice.values)}] if choice.values else []
+    return [*options, {"type": "string", "pattern": _WORDS}] if choice.words else options
 
 
 def _written(calls: Iterable[Call]) -> str:
@@ -68,20 +105,11 @@ def _signature(tool: ToolSpec) -> str:
     )
 
 
-def _schema(tools: Sequence[ToolSpec]) -> dict[str, Any]:
-    actions = [_closed({"name": {"const": t.name}, "arguments": _arguments(t.parameters)}) for t in tools]
-    calls = {"type": "array", "minItems": 1, "maxItems": MOST_CALLS, "items": {"anyOf": actions}}
-    definitions = {
-        name: schema for tool in tools for name, schema in tool.parameters.get("$defs", {}).items()
-    }
-    return _closed({"calls": calls}) | ({"$defs": definitions} if definitions else {})
+def _action(name: str, arguments: Schema) -> Schema:
+    return _closed({"name": {"const": name}, "arguments": arguments})
 
 
-def _arguments(parameters: Mapping[str, Any]) -> dict[str, Any]:
-    return _closed(parameters["properties"]) | {"required": parameters.get("required", [])}
-
-
-def _closed(properties: Mapping[str, Any]) -> dict[str, Any]:
+def _closed(properties: Schema) -> dict[str, Any]:
     return {
         "type": "object",
         "properties": properties,

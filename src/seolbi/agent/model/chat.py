@@ -1,42 +1,23 @@
 """What the model policy needs of a language model, wherever it runs."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Literal, Protocol
 
-from seolbi.agent.run import Usage
-from seolbi.agent.tool import Call
+from seolbi.agent.exchange import Reply, Request
+from seolbi.agent.run import PolicyError
 
-
-@dataclass(frozen=True)
-class Turn:
-    role: Literal["system", "user", "assistant", "tool"]
-    text: str = ""
-    calls: tuple[Call, ...] = ()  # an assistant's calls, or the one that a tool turn answers
+Cause = Literal["unknown_provider", "missing_extra", "missing_key", "bad_url", "not_loaded"]
 
 
-@dataclass(frozen=True)
-class ToolSpec:
-    name: str
-    description: str
-    parameters: Mapping[str, Any]
+class ModelError(Exception):
+    """The model cannot be used as it was named."""
+
+    def __init__(self, cause: Cause, detail: str) -> None:
+        super().__init__(f"{cause.replace('_', ' ')}: {detail}")
+        self.cause, self.detail = cause, detail
 
 
-@dataclass(frozen=True)
-class Request:
-    """Either `tools` for native calls, or a `schema` that the reply's text must follow."""
-
-    turns: Sequence[Turn]
-    tools: Sequence[ToolSpec] = ()
-    schema: Mapping[str, Any] | None = None
-    max_tokens: int = 1024
-
-
-@dataclass(frozen=True)
-class Reply:
-    text: str
-    calls: tuple[Call, ...]
-    usage: Usage
+class NoNativeCalls(PolicyError):
+    """The server says that this model, or the way it was started, takes no tools."""
 
 
 class ChatModel(Protocol):
@@ -46,5 +27,9 @@ class ChatModel(Protocol):
     @property
     def native_calls(self) -> bool: ...
 
+    @property
+    def context(self) -> int:
+        """Tokens, for prompt and reply together, unless the user says otherwise."""
+
     async def complete(self, request: Request) -> Reply:
-        """Raises PolicyError."""
+        """Raises PolicyError, whose text is shown to users and logged."""

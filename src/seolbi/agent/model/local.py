@@ -7,8 +7,8 @@ import threading
 from functools import partial
 from pathlib import Path
 
-from seolbi.agent.model.chat import Reply, Request
-from seolbi.agent.run import PolicyError, Usage
+from seolbi.agent.exchange import Reply, Request, Usage
+from seolbi.agent.run import PolicyError
 
 _MODEL_FILES = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
 
@@ -28,6 +28,7 @@ def model_folder(hub_id_or_path: str) -> Path:
 
 class LocalModel:
     native_calls = False
+    context = 8000
 
     def __init__(self, name: str, folder: Path) -> None:
         """Loads the model, which takes a while and holds the interpreter's lock throughout."""
@@ -35,9 +36,7 @@ class LocalModel:
         from mistralrs import Runner, Which
 
         self.name = name
-        self._runner = Runner(
-            Which.Plain(model_id=str(folder)), in_situ_quant="Q4K", token_source="none", max_seqs=1
-        )
+        self._runner = Runner(Which.Plain(model_id=str(folder)), in_situ_quant="Q4K", token_source="none", max_seqs=1)
         self._busy = threading.Lock()
 
     async def complete(self, request: Request) -> Reply:
@@ -62,5 +61,8 @@ class LocalModel:
                     grammar_type="json_schema" if schema else None,
                 )
             )
-        usage = Usage(1, response.usage.prompt_tokens, response.usage.completion_tokens)
-        return Reply(response.choices[0].message.content or "", (), usage)
+        details = response.usage.prompt_tokens_details
+        cached = details.cached_tokens if details else 0
+        usage = Usage(1, response.usage.prompt_tokens, response.usage.completion_tokens, cached)
+        text = response.choices[0].message.content or ""
+        return Reply(text, (), usage, text, cut_short=response.choices[0].finish_reason == "length")

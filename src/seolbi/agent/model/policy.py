@@ -1,53 +1,127 @@
 """The policy that asks a language model what to call next."""
 
-from seolbi.agent.model.actions import ANSWER, as_actions, read_actions, text_parameter
-from seolbi.agent.model.chat import ChatModel, Reply, Request, ToolSpec, Turn
-from seolbi.agent.model.prompt import Prompt
-from seolbi.agent.model.transcript import conversation
-from seolbi.agent.run import Decision, Ending, Run
-from seolbi.agent.tool import Call
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
-_ENDING_TOOLS = (
-    ToolSpec("ask_user", "Ask back, only when no tool can tell what is meant.", text_parameter("text")),
-    ToolSpec("decline", "Refuse a request that these tools are not for.", text_parameter("text")),
-)
-_ENDINGS: dict[str, Ending] = {ANSWER: "answer", "ask_user": "clarify", "decline": "decline"}
+from seolbi.agent import menu
+from seolbi.agent.exchange import Exchange, Reply, Request, ToolSpec, Turn
+from seolbi.agent.model import actions, budget
+from seolbi.agent.model.actions import ANSWER, MOST_CALLS, Schema
+from seolbi.agent.model.chat import ChatModel, NoNativeCalls
+from seolbi.agent.model.prompt import Prompt
+from seolbi.agent.model.transcript import asked, earlier_question, reminded, steps_of
+from seolbi.agent.run import Decision, Ending, PolicyError, Run
+from seolbi.agent.tool import Call, Offer
+
+_TEXT = {"type": "object", "properties": {"text": {"type": "string", "maxLength": 400}}, "required": ["text"]}
+_NO_TEXT = {"type": "object", "properties": {}}
+_ASK = ToolSpec("ask_user", "Ask back, only when no tool can tell what is meant.", _NO_TEXT)
+_DECLINE = ToolSpec("decline", "Refuse a request that these tools are not for.", _NO_TEXT)
+_ENDINGS: dict[str, Ending] = {ANSWER: "answer", _ASK.name: "clarify", _DECLINE.name: "decline"}
 
 
 class ModelPolicy:
-    def __init__(self, model: ChatModel, prompt: Prompt | None = None) -> None:
-        self._model, self._prompt = model, prompt or Prompt()
+    def __init__(
+        self,
+        model: ChatModel,
+        prompt: Prompt | None = None,
+        *,
+        summary: bool = True,
+        context: int | None = None,
+    ) -> None:
+        self._model, self._prompt, self._summary = model, prompt or Prompt(), summary
+        self._context = context or model.context
+        self._native = model.native_calls  # until the server shows that it cannot
+        self._answer = ToolSpec(ANSWER, "Finish, with a short answer.", _TEXT)
 
     @property
     def name(self) -> str:
         return self._model.name
 
     async def decide(self, run: Run) -> Decision:
-        turns = [*self._opening(run), *conversation(run)]
-        tools = [*(ToolSpec(t.name, t.description, t.parameters) for t in run.tools.values()), *_ENDING_TOOLS]
-        if self._model.native_calls:
-            reply = await self._model.complete(Request(turns, tools))
-            return _decision(reply.calls, reply.text, reply)
-        reply = await self._model.complete(as_actions(turns, tools))
-        return _decision(read_actions(reply.text), "", reply)
+        offers = menu.offers(run)
+        if not offers and not run.open_leads() and run.steps and not self._summary:
+            return Decision()
+        tools = [ToolSpec(tool.name, tool.description, tool.parameters) for tool in run.tools.values()]
+        if self._native and (decision := await self._natively(run, tools, closed=not offers)):
+            return decision
+        schema = self._schema(run, tools, offers)
+        every = [*tools, _ASK, _DECLINE, self._answer]
+        reply = await self._ask(run, lambda turns: actions.as_actions(turns, every, schema))
+        if calls := actions.read_actions(reply.text):
+            return self._decision(calls, "")
+        if run.steps and (not offers or reply.text.replace(" ", "").startswith(f'{{"calls":[{{"name":"{ANSWER}"')):
+            return Decision()  # only the last words are lost
+        raise PolicyError("its reply was cut off" if reply.cut_short else "its reply was not one of the actions")
 
-    def _opening(self, run: Run) -> list[Turn]:
-        """The same for every request, so that a server can cache it."""
-        if not run.switches.prompt:
-            return [Turn("system", self._prompt.bare)]
-        turns = [Turn("system", self._prompt.specific)]
-        for example in self._prompt.examples:
-            if all(
-                call.tool in run.tools or call.tool in _ENDINGS for turn in example for call in turn.calls
-            ):
-                turns += example
-        return turns
+    async def _natively(self, run: Run, tools: list[ToolSpec], *, closed: bool) -> Decision | None:
+        """None where this step has to be asked for again, under a schema."""
+        try:
+            # The tools stand at the prompt's start, so the menu never changes them.
+            reply = await self._ask(run, lambda turns: Request(turns, [*tools, _ASK, _DECLINE]))
+        except NoNativeCalls:
+            self._native = False
+            return None
+        if run.steps and closed and not run.open_leads():
+            return self._decision((), "" if reply.calls or reply.cut_short else reply.text)
+        if reply.calls:
+            *whole, last = reply.calls
+            last = Call(last.tool, unreadable=last.unreadable or "(cut off)") if reply.cut_short else last
+            return self._decision((*whole, last), reply.text)
+        if actions.holds_a_call(reply.text, run.tools):
+            self._native = False
+            return None
+        if run.switches.menu and _too_early(run):
+            return None
+        return self._decision((), "" if reply.cut_short else reply.text)
+
+    def _schema(self, run: Run, tools: Sequence[ToolSpec], offers: Mapping[str, Offer]) -> Schema:
+        leads = run.open_leads() if run.switches.menu else []
+        lookups = [actions.exact_action(lead) for lead in leads[: 2 * MOST_CALLS]]
+        lookups += [actions.offered_action(tool, offers[tool.name]) for tool in tools if tool.name in offers]
+        endings = [_ASK, _DECLINE] if not leads and (offers or not run.steps) else []
+        if not (run.switches.menu and _too_early(run)):
+            endings.append(self._answer if self._summary else replace(self._answer, parameters=_NO_TEXT))
+        most = MOST_CALLS if offers else min(len(leads), MOST_CALLS) or 1
+        return actions.schema_of([*lookups, *(actions.offered_action(end, Offer()) for end in endings)], most, tools)
+
+    async def _ask(self, run: Run, build: Callable[[list[Turn]], Request]) -> Reply:
+        exchange = self._fitted(run, build)
+        previous = run.exchanges[-1] if run.exchanges else None
+        run.exchanges.append(exchange)
+        try:
+            exchange.reply = await self._model.complete(exchange.request)
+        except PolicyError as error:
+            exchange.error = str(error)
+            raise
+        finally:
+            exchange.seconds = time.time() - exchange.started
+        exchange.prompt_cut = budget.was_cut(exchange, previous)
+        return exchange.reply
+
+    def _fitted(self, run: Run, build: Callable[[list[Turn]], Request]) -> Exchange:
+        opening = self._prompt.opening(run.switches, {*run.tools, *_ENDINGS})
+        earlier = [earlier_question(past, number) for number, past in enumerate(run.history)]
+        question, steps = asked(run.question, run.note, run.switches), steps_of(run, len(earlier))
+        if steps and run.switches.prompt and not run.open_leads():
+            steps[-1] = reminded(steps[-1], run.question)
+        whole = [turn for turns in (*earlier, *steps) for turn in turns]
+        for turns in budget.shorter_versions(earlier, question, steps):
+            request = build([*opening, *turns])
+            if budget.size(request) <= self._context:
+                return Exchange(request, left_out=sum(turn not in turns for turn in whole))
+        raise PolicyError(f"context overflow: the question does not fit in {self._context} tokens")
+
+    def _decision(self, calls: tuple[Call, ...], text: str) -> Decision:
+        # An ending beside real calls is premature: their results have not been seen.
+        if lookups := tuple(call for call in calls if call.tool not in _ENDINGS):
+            return Decision(lookups, text)
+        ending = _ENDINGS[calls[0].tool] if calls else "answer"
+        last_words = str(calls[0].args.get("text", text)) if calls else text
+        return Decision((), last_words if self._summary else "", ending)
 
 
-def _decision(calls: tuple[Call, ...], text: str, reply: Reply) -> Decision:
-    # An ending beside real calls is premature: their results have not been seen.
-    if lookups := tuple(call for call in calls if call.tool not in _ENDINGS):
-        return Decision(lookups, text, usage=reply.usage)
-    if calls:
-        return Decision((), str(calls[0].args.get("text", "")), _ENDINGS[calls[0].tool], reply.usage)
-    return Decision((), text, usage=reply.usage)
+def _too_early(run: Run) -> bool:
+    """To answer, with nothing looked up yet or with leads still open."""
+    return all(seen.refusal for seen in run.observations) or bool(run.open_leads())

@@ -1,33 +1,35 @@
 """The `prompt` switch: specific instructions with worked examples, or one bare line."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from seolbi.agent.model.chat import Turn
+from seolbi.agent.exchange import Turn
+from seolbi.agent.model.transcript import asked, reminded
+from seolbi.agent.switches import Switches
 from seolbi.agent.tool import Call
 
 
 @dataclass(frozen=True)
 class Prompt:
+    """An example has a `question`, `steps` (lists of `tool`, `args`, `result`), an `answer` and maybe a `note`."""
+
     specific: str = "Answer the question from the tools' results. Make no call that you do not need."
     bare: str = "Help the user."
-    examples: Sequence[Sequence[Turn]] = ()
+    examples: Sequence[Mapping[str, Any]] = ()
 
-    @classmethod
-    def from_data(cls, data: Mapping[str, Any]) -> "Prompt":
-        """From `specific`, `bare` and `examples`, each a `question`, `steps` of calls and an `answer`."""
-        examples = [_example(example, number) for number, example in enumerate(data.get("examples", ()))]
-        return cls(data["specific"].strip(), data["bare"].strip(), examples)
-
-
-def _example(example: Mapping[str, Any], number: int) -> list[Turn]:
-    turns = [Turn("user", example["question"])]
-    for step in example["steps"]:
-        calls = [
-            Call(call["tool"], call.get("args", {}), f"ex{number:02}{len(turns) + index:05}")
-            for index, call in enumerate(step)
-        ]
-        turns.append(Turn("assistant", calls=tuple(calls)))
-        turns += [Turn("tool", made["result"], (call,)) for call, made in zip(calls, step, strict=True)]
-    return [*turns, Turn("assistant", example["answer"])] if "answer" in example else turns
+    def opening(self, switches: Switches, tools: Collection[str]) -> list[Turn]:
+        """The same for every request, so that a server can cache it."""
+        if not switches.prompt:
+            return [Turn("system", self.bare.strip())]
+        turns = [Turn("system", self.specific.strip())]
+        for example in self.examples:
+            if any(call["tool"] not in tools for step in example["steps"] for call in step):
+                continue
+            turns.append(asked(example["question"], example.get("note", ""), switches))
+            for step in example["steps"]:
+                calls = [Call(c["tool"], c.get("args", {}), f"ex{len(turns) + n:07}") for n, c in enumerate(step)]
+                turns.append(Turn("assistant", calls=tuple(calls)))
+                turns += [Turn("tool", made["result"], (call,)) for call, made in zip(calls, step, strict=True)]
+            turns = [*reminded(turns, example["question"]), Turn("assistant", example["answer"])]
+        return turns

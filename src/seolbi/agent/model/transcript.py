@@ -4,44 +4,59 @@ from dataclasses import replace
 
 from pydantic_core import to_json
 
-from seolbi.agent.model.chat import Turn
+from seolbi.agent.exchange import Turn
 from seolbi.agent.run import Observation, Run
 from seolbi.agent.switches import Switches
 
+_MOST_LEADS = 6
 
-def shown(observation: Observation, switches: Switches) -> str:
-    """What a model reads of one call."""
+
+def found(observation: Observation, switches: Switches) -> str:
+    """A call's result as a model reads it, without any advice."""
     result = observation.result
     if result.status == "error":
-        text = f"error: {result.brief}"
-    elif result.brief and (switches.compact or result.data is None):
-        text = result.brief
-    else:
-        text = to_json(result.data, fallback=str).decode()
+        return f"error: {result.brief}"
+    if result.brief and (switches.compact or result.data is None):
+        return result.brief
+    return to_json(result.data, fallback=str).decode()
+
+
+def _shown(observation: Observation, switches: Switches) -> str:
+    lines, result = [found(observation, switches)], observation.result
     if observation.age is not None:
-        text += f"\n(cached {observation.age:.0f}s ago)"
+        lines.append(f"(cached {observation.age:.0f}s ago)")
     if result.hint and switches.recover:
-        text += f"\nhint: {result.hint}"
-    return text
+        lines.append(f"hint: {result.hint}")
+    if result.leads and switches.menu and not switches.lookahead:
+        lines.append(f"next: {', '.join(map(str, result.leads[:_MOST_LEADS]))}")
+    return "\n".join(lines)
 
 
-def turns_of(run: Run, number: int) -> list[Turn]:
-    """`number` is the run's place in the conversation, which keeps call ids apart."""
-    turns = [Turn("user", run.question)]
-    for step in run.steps:
+def asked(question: str, note: str, switches: Switches) -> Turn:
+    return Turn("user", f"{question}\n[{note}]" if note and switches.menu else question)
+
+
+def reminded(step: list[Turn], question: str) -> list[Turn]:
+    """Without this, a small model answers the last result instead of the question."""
+    return [*step[:-1], replace(step[-1], text=f"{step[-1].text}\nNow answer: {question}")]
+
+
+def steps_of(run: Run, number: int) -> list[list[Turn]]:
+    """Each step's calls and results. `number` is the run's place in the conversation, to keep ids apart."""
+    steps = []
+    for step in (step for step in run.steps if step.observations):
         calls = [replace(seen.call, id=f"q{number:03}{seen.call.id[-5:]}") for seen in step.observations]
-        if calls:
-            turns.append(Turn("assistant", step.decision.text, tuple(calls)))
-        turns += [
-            Turn("tool", shown(seen, run.switches), (call,))
-            for call, seen in zip(calls, step.observations, strict=True)
-        ]
-    return turns
+        results = zip(calls, step.observations, strict=True)
+        turns = [Turn("tool", _shown(seen, run.switches), (call,)) for call, seen in results]
+        steps.append([Turn("assistant", step.decision.text, tuple(calls)), *turns])
+    return steps
 
 
-def conversation(run: Run) -> list[Turn]:
-    turns = []
-    for number, past in enumerate(run.history):
-        last_words = past.conclusion.text if past.conclusion else "(stopped early)"
-        turns += [*turns_of(past, number), Turn("assistant", last_words or "(reported)")]
-    return turns + turns_of(run, len(run.history))
+def earlier_question(run: Run, number: int) -> list[Turn]:
+    last_words = run.conclusion.text if run.conclusion and not run.stop else ""
+    steps = [turn for step in steps_of(run, number) for turn in step]
+    return [
+        asked(run.question, run.note, run.switches),
+        *steps,
+        Turn("assistant", last_words or "(reported)"),
+    ]

@@ -3,21 +3,27 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Protocol
 
 from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.question.cues import cues
-from seolbi.plant.codes import CodeBook, Mention, code_shaped, normalise
+from seolbi.plant.codes import WORDY_CODE, CodeBook, Mention, Span, blanked, code_shaped, normalise
 from seolbi.plant.periods import find_periods
 from seolbi.plant.roster import Selection
 
 _TAKEN = "\0"
+_NUMBER_AS_CODE = re.compile(
+    r"(?i)(?:알람|에러|오류|코드|alarm|error|code|fault) ?#?(\d+)(?! ?[\d개건회대일년월분시]|\.\d)"
+    r"|(?<![\d.])(\d+) ?번? ?(?:알람|에러|오류)"
+)
+_BARE_NUMBER = re.compile(r"(?<![\d.,])\d{3,}(?![\d.,]\d|\d| ?[A-Za-z개건회원도톤%])")
+_ALIKE = 65
 _COUNTED = re.compile(r"\s?(?:[개건회대일년월분]|시간|호기)")
 
 
 @dataclass(frozen=True)
 class Mentions:
     machines: tuple[Selection, ...]
+    machine_codes: tuple[str, ...]  # the machines that are named by an id, real or not
     parts: tuple[str, ...]  # codes, as typed where the plant has none such
     codes: tuple[str, ...]  # of alarms and procedures, likewise
     periods: tuple[str, ...]
@@ -25,13 +31,6 @@ class Mentions:
     cues: frozenset[str]
     prose: str  # the question without its codes, machines and periods
     rest: str  # and without its cues
-
-
-class _Span(Protocol):
-    @property
-    def start(self) -> int: ...
-    @property
-    def end(self) -> int: ...
 
 
 def mentions_in(question: str, floor: Floor) -> Mentions:
@@ -63,13 +62,12 @@ def mentions_in(question: str, floor: Floor) -> Mentions:
     text = _without(text, periods)
 
     named = roster.find(_restored(text, whole, taken["machine"]))
-    unknown = [m for m in code_shaped(text) if not any(k.start <= m.start and m.end <= k.end for k in named)]
+    shaped = [*code_shaped(text), *(Mention(*m.span(), (m.group(),)) for m in WORDY_CODE.finditer(text))]
+    unknown = [m for m in shaped if not any(k.start <= m.start and m.end <= k.end for k in named)]
     named = [m for m in named if not any(m.start < u.end and u.start < m.end for u in unknown)]
     said = frozenset(label for phrase in cues().find(text) for label in phrase.labels)
     named = [
-        m
-        for m in named
-        if not (_is_plain(whole[m.start : m.end]) and m.role == "id" and _COUNTED.match(whole, m.end))
+        m for m in named if not (_is_plain(whole[m.start : m.end]) and m.role == "id" and _COUNTED.match(whole, m.end))
     ]
     part_words = tuple(whole[m.start : m.end] for m in room.words.find(_without(text, unknown)))
     text = _without(text, named)
@@ -79,10 +77,17 @@ def mentions_in(question: str, floor: Floor) -> Mentions:
     for mention in unknown:
         take(_sort_of_unknown(mention.codes[0], books, said), mention)
 
+    for match in _NUMBER_AS_CODE.finditer(text):
+        take("code", Mention(*match.span(match.lastindex or 0), (match[match.lastindex or 0],)))
+    for match in _BARE_NUMBER.finditer(text):
+        if max(book.likeness(match.group()) for book in books.values()) >= _ALIKE:
+            take(_sort_of_unknown(match.group(), books, said), Mention(*match.span(), (match.group(),)))
+
     lost = [roster.select(m.codes[0]) for m in taken["machine"] if not roster.ids.matches(m.codes[0])]
     phrases = list(cues().find(text))
     return Mentions(
         machines=(*roster.combine(whole, named), *lost),
+        machine_codes=_codes(taken["machine"]),
         parts=_codes(taken["part"]),
         codes=_codes(taken["code"] + taken["alarm"]),
         periods=tuple(dict.fromkeys(m.period.name if m.period else whole[m.start : m.end] for m in periods)),
@@ -111,7 +116,7 @@ def _sort_of_unknown(typed: str, books: dict[str, CodeBook], said: frozenset[str
     """By the known codes that it looks most like, else by what the question is about."""
     likeness = {sort: book.likeness(typed) for sort, book in books.items()}
     best = max(likeness, key=likeness.__getitem__)
-    if likeness[best] >= 65:
+    if likeness[best] >= _ALIKE:
         return best
     if said & {"stock", "part"}:
         return "part"
@@ -122,11 +127,11 @@ def _codes(mentions: Iterable[Mention]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(code for m in sorted(mentions, key=lambda m: m.start) for code in m.codes))
 
 
-def _without(text: str, spans: Iterable[_Span]) -> str:
-    return _restored(text, _TAKEN * len(text), spans)
+def _without(text: str, spans: Iterable[Span]) -> str:
+    return blanked(text, spans, _TAKEN)
 
 
-def _restored(text: str, original: str, spans: Iterable[_Span]) -> str:
+def _restored(text: str, original: str, spans: Iterable[Span]) -> str:
     for span in spans:
         text = text[: span.start] + original[span.start : span.end] + text[span.end :]
     return text

@@ -26,6 +26,11 @@ class Reading:
     refusal: Refusal | None = None
 
     @property
+    def is_complete(self) -> bool:
+        """Whether it was understood to the last word."""
+        return bool(self.calls) and not self.mentions.rest
+
+    @property
     def wants_fresh(self) -> bool:
         return "now" in self.mentions.cues
 
@@ -57,8 +62,7 @@ def _calls(said: Mentions, floor: Floor) -> list[Call]:
     if stock := _stock_calls(said, floor):
         return stock
     if ("work" in cues and "procedure" not in cues) or (
-        over_time
-        and (cues & {"preventive", "corrective"} or ("alarm" not in cues and cues & {"upkeep", "cost"}))
+        over_time and (cues & {"preventive", "corrective"} or ("alarm" not in cues and cues & {"upkeep", "cost"}))
     ):
         return _history_calls(WORK_ORDERS, said, scopes, "type", _WORK_TYPES)
     if over_time and (said.codes or cues & {"alarm", "history", *_SEVERITIES}):
@@ -69,9 +73,7 @@ def _calls(said: Mentions, floor: Floor) -> list[Call]:
         return [Call(MANUAL, {"query": code, "model": scope}) for code in said.codes for scope in scopes]
     if said.rest and floor.manuals.search(said.prose):
         return [Call(MANUAL, {"query": said.prose, "model": scope}) for scope in scopes]
-    if said.machines or (
-        cues & {"status", "alarm", "active"} and (not said.rest or cues & {"everything", "alarm"})
-    ):
+    if said.machines or (cues & {"status", "alarm", "active"} and (not said.rest or cues & {"everything", "alarm"})):
         return status
     if said.rest and cues & {"upkeep", "procedure"} and ("upkeep" in cues or said.part_words):
         return [Call(MANUAL, {"query": said.prose})]
@@ -95,19 +97,12 @@ def _stock_calls(said: Mentions, floor: Floor) -> list[Call]:
         return [Call(INVENTORY, {"part_code": name, "below_minimum": True})]
     if name and said.rest and cues & {"stock", "cost", "count"} and floor.stockroom.named(name):
         return [Call(INVENTORY, {"part_code": name})]
-    if (
-        "stock" in cues
-        and not said.machines
-        and "alarm" not in cues
-        and ("status" not in cues or not said.rest)
-    ):
+    if "stock" in cues and not said.machines and "alarm" not in cues and ("status" not in cues or not said.rest):
         return [Call(INVENTORY, {"part_code": said.rest})]
     return []
 
 
-def _history_calls(
-    tool: str, said: Mentions, scopes: list[str], sort: str, sorts: Sequence[str]
-) -> list[Call]:
+def _history_calls(tool: str, said: Mentions, scopes: list[str], sort: str, sorts: Sequence[str]) -> list[Call]:
     named = [value for value in sorts if value in said.cues]
     return [
         Call(

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from seolbi.agent.tool import Arguments, Result, Tool
+from seolbi.agent.tool import Arguments, Offers, Result, Tool
 from seolbi.maintenance.evidence import AlarmHistory, History, Missing, WorkHistory
 from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.tools.shared import (
@@ -34,7 +34,7 @@ When = Annotated[str, Field(description='such as "yesterday", "last 7 days", "20
 Code = Annotated[str, Field(max_length=100)]
 
 
-def alarm_history_tool(floor: Floor) -> Tool:
+def alarm_history_tool(floor: Floor, offers: Offers) -> Tool:
     def get_alarm_history(
         equipment_id: Machines = ALL,
         period: When = "",
@@ -63,8 +63,7 @@ def alarm_history_tool(floor: Floor) -> Tool:
             by_code,
             by_equipment,
             _names(floor, by_equipment),
-            {code: messages.get(code, "") for code in by_code}
-            | {a.code: a.message for a in latest if a.message},
+            {code: messages.get(code, "") for code in by_code} | {a.code: a.message for a in latest if a.message},
             latest,
             caveats=caveats,
             failures=floor.failures("alarms"),
@@ -72,11 +71,16 @@ def alarm_history_tool(floor: Floor) -> Tool:
         return _counted(history, "alarms", [f"by code: {_top(by_code)}"])
 
     return Tool(
-        get_alarm_history, canonical=_canonical(floor, "alarms"), ttl=60, version=floor.version, live=True
+        get_alarm_history,
+        canonical=_canonical(floor, "alarms"),
+        ttl=60,
+        version=floor.version,
+        offers=offers,
+        live=True,
     )
 
 
-def work_orders_tool(floor: Floor) -> Tool:
+def work_orders_tool(floor: Floor, offers: Offers) -> Tool:
     def get_work_orders(
         equipment_id: Machines = ALL,
         period: When = "",
@@ -109,12 +113,16 @@ def work_orders_tool(floor: Floor) -> Tool:
             failures=floor.failures("work_orders"),
         )
         details = [f"by type: {_top(history.by_type)}", f"cost: {figure(history.cost)}"]
-        details += [
-            f"latest: {order.date:%Y-%m-%d} {order.equipment}" for order in history.latest[:1] if order.date
-        ]
+        details += [f"latest: {order.date:%Y-%m-%d} {order.equipment}" for order in history.latest[:1] if order.date]
         return _counted(history, "work orders", details)
 
-    return Tool(get_work_orders, canonical=_canonical(floor, "work_orders"), ttl=300, version=floor.version)
+    return Tool(
+        get_work_orders,
+        canonical=_canonical(floor, "work_orders"),
+        ttl=300,
+        version=floor.version,
+        offers=offers,
+    )
 
 
 def _canonical(floor: Floor, table: Table) -> Callable[[Arguments], Arguments]:
@@ -126,18 +134,12 @@ def _canonical(floor: Floor, table: Table) -> Callable[[Arguments], Arguments]:
             "period": period.name if period else tidy(args["period"]).casefold(),
             "alarm_code": floor.alarm_codes.resolve(code) or tidy(code).upper(),
         }
-        return (
-            args | {"type": _work_types(floor).resolve(args["type"]) or args["type"]}
-            if "type" in args
-            else args
-        )
+        return args | {"type": _work_types(floor).resolve(args["type"]) or args["type"]} if "type" in args else args
 
     return canonical
 
 
-def _scope(
-    floor: Floor, table: Table, machines: str, period: str, code: str
-) -> tuple[Selection, Period] | Result:
+def _scope(floor: Floor, table: Table, machines: str, period: str, code: str) -> tuple[Selection, Period] | Result:
     """The machines and the period, or the result that says why there are none."""
     files = floor.files(table)
     if floor.failures(table) and not any(file.rows for file in files):
@@ -162,9 +164,7 @@ def _counted(history: History, noun: str, details: list[str]) -> Result:
     head = f"{history.scope}, {history.period.name}: {history.total} {noun}"
     if not history.total:
         return Result(history, head, "empty", hint='None is an answer. For older ones, use period "all".')
-    machines = (
-        [f"by machine: {_top(history.by_equipment)}"] if history.scope not in history.by_equipment else []
-    )
+    machines = [f"by machine: {_top(history.by_equipment)}"] if history.scope not in history.by_equipment else []
     return Result(history, "\n".join([head, *machines, *details]))
 
 

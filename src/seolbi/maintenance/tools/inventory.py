@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from seolbi.agent.tool import Arguments, Result, Tool
+from seolbi.agent.tool import Arguments, Offers, Result, Tool
 from seolbi.maintenance.evidence import Missing, Stock
 from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.tools.shared import (
@@ -23,11 +23,9 @@ from seolbi.plant.roster import ALL
 from seolbi.plant.stockroom import Stockroom
 
 
-def inventory_tool(floor: Floor) -> Tool:
+def inventory_tool(floor: Floor, offers: Offers) -> Tool:
     def check_inventory(
-        part_code: Annotated[
-            str, Field(description="a part's code or name", max_length=LONGEST_ARGUMENT)
-        ] = "",
+        part_code: Annotated[str, Field(description="a part's code or name", max_length=LONGEST_ARGUMENT)] = "",
         below_minimum: Annotated[bool, Field(description="true lists the parts that run low")] = False,
     ) -> Result:
         """Stock, price and lead time of spare parts."""
@@ -57,13 +55,11 @@ def inventory_tool(floor: Floor) -> Tool:
         items = [room.codes.resolve(item) or tidy(item).upper() for item in _items(room, args["part_code"])]
         return args | {"part_code": ",".join(sorted(set(items) - {ALL.upper()}))}
 
-    return Tool(check_inventory, canonical=canonical, ttl=60, version=floor.version, live=True)
+    return Tool(check_inventory, canonical=canonical, ttl=60, version=floor.version, offers=offers, live=True)
 
 
 def _items(room: Stockroom, typed: str) -> list[str]:
-    return (
-        [typed] if room.codes.matches(typed) else [item.strip() for item in typed.split(",") if item.strip()]
-    )
+    return [typed] if room.codes.matches(typed) else [item.strip() for item in typed.split(",") if item.strip()]
 
 
 def _by_similar_name(room: Stockroom, typed: str) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from seolbi.agent.tool import Arguments, Call, Result, Tool
+from seolbi.agent.tool import Arguments, Call, Offers, Result, Tool
 from seolbi.maintenance.evidence import ManualSearch, Remedy
 from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.tools.shared import (
@@ -20,12 +20,12 @@ from seolbi.maintenance.tools.shared import (
 )
 from seolbi.manuals.entry import Entry
 from seolbi.messages import message
-from seolbi.plant.codes import CodeBook, code_shaped
+from seolbi.plant.codes import WORDY_CODE, CodeBook, code_shaped
 from seolbi.plant.cost import hours_in, needs_in
 from seolbi.plant.roster import ALL
 
 
-def manual_tool(floor: Floor) -> Tool:
+def manual_tool(floor: Floor, offers: Offers) -> Tool:
     def search_manual(
         query: Annotated[
             str,
@@ -35,9 +35,7 @@ def manual_tool(floor: Floor) -> Tool:
                 max_length=LONGEST_ARGUMENT,
             ),
         ],
-        model: Annotated[
-            str, Field(description="optional machine or model", max_length=LONGEST_ARGUMENT)
-        ] = "",
+        model: Annotated[str, Field(description="optional machine or model", max_length=LONGEST_ARGUMENT)] = "",
     ) -> Result:
         """Find cause, remedy and needed parts in the manuals."""
         models = _models(floor, model)
@@ -47,23 +45,15 @@ def manual_tool(floor: Floor) -> Tool:
             entries = _best_per_model(floor.manuals.lookup(code, models))
         else:
             entries = floor.manuals.search(query, models)
-        unread = [
-            message("evidence.manual_unread", cause=file.error)
-            for file in floor.manuals.files()
-            if file.error
-        ]
+        unread = [message("evidence.manual_unread", cause=file.error) for file in floor.manuals.files() if file.error]
         if not entries:
             return _nothing(floor, ManualSearch(query, models, (), caveats=tuple(unread)), code)
         remedies = tuple(_remedy(floor, entry, code, models) for entry in entries)
         # Words find a best entry and runners-up; only the best is worth costing.
-        needs = [
-            need for remedy in (remedies if code else remedies[:1]) for need in remedy.needs if need.listed
-        ]
+        needs = [need for remedy in (remedies if code else remedies[:1]) for need in remedy.needs if need.listed]
         leads = tuple(Call(INVENTORY, {"part_code": need.code}) for need in needs)
         # Without the parts table, the parts that an entry names cannot be recognised.
-        search = ManualSearch(
-            query, models, remedies, caveats=floor.caveats("parts"), failures=floor.failures("parts")
-        )
+        search = ManualSearch(query, models, remedies, caveats=floor.caveats("parts"), failures=floor.failures("parts"))
         return Result(search, "\n".join(map(_brief, remedies)), leads=leads)
 
     def canonical(args: Arguments) -> Arguments:
@@ -79,7 +69,7 @@ def manual_tool(floor: Floor) -> Tool:
             "model": ",".join(models) if all(models) else floor.roster.select(args["model"]).name,
         }
 
-    return Tool(search_manual, canonical=canonical, ttl=3600, version=floor.version)
+    return Tool(search_manual, canonical=canonical, ttl=3600, version=floor.version, offers=offers)
 
 
 def spelling(floor: Floor, code: str) -> str:
@@ -93,7 +83,7 @@ def _code_in(floor: Floor, query: str) -> str:
     if query.isdigit() or any(book.matches(query) for book in books):
         return query
     shaped = [mention.codes[0] for mention in code_shaped(query)]
-    if shaped == [query]:
+    if shaped == [query] or WORDY_CODE.fullmatch(query):
         return query
     known = [m.codes[0] for book in books for m in book.find(query)]
     return next((code for code in known if not (code.isascii() and (code.isdigit() or code.isalpha()))), "")
@@ -108,9 +98,7 @@ def _models(floor: Floor, typed: str) -> tuple[str, ...] | Result | None:
     selection = roster.select(typed)
     if selection.status == "missing":
         return no_machine(floor, selection)
-    return (
-        None if selection.name == ALL else tuple(sorted({roster.machines[id].model for id in selection.ids}))
-    )
+    return None if selection.name == ALL else tuple(sorted({roster.machines[id].model for id in selection.ids}))
 
 
 def _best_per_model(entries: Sequence[Entry]) -> list[Entry]:
@@ -125,9 +113,7 @@ def _remedy(floor: Floor, entry: Entry, code: str, models: Sequence[str] | None)
     past_hours = None
     if hours is None and entry.codes:
         model = entry.model or (models[0] if models and len(models) == 1 else "")
-        past_hours = floor.past_hours(
-            floor.alarm_codes.resolve(entry.codes[0]) or "", floor.roster.of_model(model)
-        )
+        past_hours = floor.past_hours(floor.alarm_codes.resolve(entry.codes[0]) or "", floor.roster.of_model(model))
     needs = needs_in(entry.text, entry.parts, floor.stockroom.codes)
     return Remedy(entry, code, tuple(needs), hours, past_hours)
 

@@ -36,10 +36,10 @@ def no_machine(floor: Floor, selection: Selection) -> Result:
     if selection.status == "ambiguous":
         names = {id: roster.machines[id].name for id in selection.ids}
         brief = f"{selection.name} fits several machines: {some(selection.ids)}"
-        return Result(
-            Ambiguous(selection.name, names), brief, "empty", hint="Ask the user which one is meant."
-        )
+        return Result(Ambiguous(selection.name, names), brief, "empty", hint="Ask the user which one is meant.")
     hint = f'{real_ones(selection.ids or list(roster.machines))} "{ALL}" lists the plant.'
+    if not any(map(str.isdigit, selection.name)):
+        hint = f"If the user meant one of these, use its name: {some(roster.kinds, 15)}. Else tell the user."
     missing = Missing("equipment", selection.name, selection.ids, failures=floor.failures("equipment"))
     return Result(missing, f"no machine or line {selection.name}", "empty", hint=hint)
 

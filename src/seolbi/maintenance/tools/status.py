@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from functools import cache
 
-from seolbi.agent.tool import Call, Result, Tool
+from seolbi.agent.tool import Call, Offers, Result, Tool
 from seolbi.maintenance.evidence import MachineStatus, Problem, Status
 from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.tools.manual import spelling
@@ -27,7 +27,7 @@ from seolbi.sources.protocol import Where
 _SHOWN = 12
 
 
-def status_tool(floor: Floor) -> Tool:
+def status_tool(floor: Floor, offers: Offers) -> Tool:
     def get_equipment_status(equipment_id: Machines = ALL) -> Result:
         """Current state, active alarms and urgency."""
         selection = floor.roster.select(equipment_id)
@@ -52,6 +52,7 @@ def status_tool(floor: Floor) -> Tool:
         canonical=lambda args: {"equipment_id": machines_name(floor, args["equipment_id"])},
         ttl=10,
         version=floor.version,
+        offers=offers,
         live=True,
     )
 
