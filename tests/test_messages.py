@@ -8,17 +8,13 @@ import pytest
 import seolbi
 
 SOURCE = Path(seolbi.__file__).parent
-CATALOGUES = {
-    path.stem: tomllib.loads(path.read_text(encoding="utf-8")) for path in SOURCE.glob("messages/*.toml")
-}
+CATALOGUES = {path.stem: tomllib.loads(path.read_text(encoding="utf-8")) for path in SOURCE.glob("messages/*.toml")}
 
 
 @pytest.mark.parametrize("area", CATALOGUES)
 def test_both_languages_take_the_same_arguments(area):
     for key, texts in CATALOGUES[area].items():
-        korean, english = (
-            {name for _, name, _, _ in Formatter().parse(texts[each]) if name} for each in ("ko", "en")
-        )
+        korean, english = ({name for _, name, _, _ in Formatter().parse(texts[each]) if name} for each in ("ko", "en"))
         assert korean == english, key
 
 

@@ -91,9 +91,7 @@ def test_an_uncovered_alarm_is_answered_with_no_cost(ask):
 
 
 def test_another_models_manual_is_never_used(ask):
-    answer = ask(
-        "OV-01 상태", {"alarms.csv": ALARMS + "OV-01,F12,,fault,2026-03-18,\n", "manuals/T7/alarms.md": None}
-    )
+    answer = ask("OV-01 상태", {"alarms.csv": ALARMS + "OV-01,F12,,fault,2026-03-18,\n", "manuals/T7/alarms.md": None})
     assert (answer.citations, answer.parts) == ([], [])
 
 
@@ -115,15 +113,23 @@ def test_an_alias_is_narrowed_by_kind(ask):
     assert urgencies(ask("오븐 큰놈 상태")) == {"OV-01": "normal"}
 
 
+def test_bare_numbers_as_ids_and_codes(ask):
+    plant = {
+        "equipment.csv": "id,state\n101,running\n102,fault\n",
+        "alarms.csv": ALARMS,
+        "work_orders.csv": None,
+    }
+    assert urgencies(ask("102번 설비 상태", plant)) == {"102": "urgent"}
+    assert [ask(question, plant).outcome for question in ("103 상태", "알람 999 뭐야")] == ["not_found"] * 2
+
+
 def test_work_orders_sum_what_is_known(ask):
     [tally] = ask("2라인 작업 이력").tallies
     assert (tally.total, tally.cost, tally.by_type, tally.since) == (3, 170_000, {"corrective": 3}, None)
 
 
 def test_a_machine_whose_alarm_row_was_skipped_is_not_normal(ask):
-    answer = ask(
-        "전체 점검", {"alarms.csv": SMALL["alarms.csv"] + "MX-01,F12,축,과부하,fault,2026-03-18 08:00,x,y\n"}
-    )
+    answer = ask("전체 점검", {"alarms.csv": SMALL["alarms.csv"] + "MX-01,F12,축,과부하,fault,2026-03-18 08:00,x,y\n"})
     assert urgencies(answer)["MX-01"] != "normal" and urgencies(answer)["MX-02"] == "urgent"
     assert "alarms.csv" in answer.text and "건너뛰었습니다" in answer.text
 

@@ -42,10 +42,7 @@ def test_the_json_has_every_key_on_one_line(sample):
             "cost": 1140000,
         }
     ]
-    assert (
-        data["parts"][0].items()
-        >= {"code": "BRG-002", "needed": 2, "stock": 0, "short": 2, "lead_days": 5}.items()
-    )
+    assert data["parts"][0].items() >= {"code": "BRG-002", "needed": 2, "stock": 0, "short": 2, "lead_days": 5}.items()
     assert data["parts"][1].items() >= {"code": "BRG-003", "needed": 0, "short": 0}.items()
     assert set(data["usage"]) >= {
         "model_requests",

@@ -1,4 +1,4 @@
-"""The five optimisations on a plant, each on and off."""
+"""The five basic optimisations on a plant, each on and off, without `menu` and `lookahead`."""
 
 import json
 
@@ -13,8 +13,12 @@ def status(machine):
     return call("get_equipment_status", equipment_id=machine)
 
 
+def five(policy, off=(), **settings):
+    return Plant(SAMPLE_PLANT, model=policy, off=["menu", "lookahead", *off], rescue=False, **settings)
+
+
 def asked(policy, question="A라인 점검", **settings):
-    with Plant(SAMPLE_PLANT, model=policy, **settings) as plant:
+    with five(policy, **settings) as plant:
         return plant.ask(question)
 
 
@@ -76,9 +80,7 @@ def test_now_and_a_changed_file_bypass_the_cache(folder):
         first = plant.ask("MX-01 상태")
         again = plant.ask("지금은?", [first])
         assert (urgencies(again), again.calls[0].cached) == ({"MX-01": "normal"}, False)
-        (root / "alarms.csv").write_text(
-            SMALL["alarms.csv"] + "MX-01,F12,,fault,2026-03-18 09:59,\n", encoding="utf-8"
-        )
+        (root / "alarms.csv").write_text(SMALL["alarms.csv"] + "MX-01,F12,,fault,2026-03-18 09:59,\n", encoding="utf-8")
         assert urgencies(plant.ask("MX-01 상태")) == {"MX-01": "urgent"}
         (root / "plant.toml").write_text("labor_rate = 0\n", encoding="utf-8")
         assert plant.ask("MX-01 상태").total_cost == 200_000
@@ -100,7 +102,7 @@ def test_every_call_has_a_result_when_the_guard_trips_mid_step():
     ]
     with (
         model_server(*replies) as server,
-        Plant(SAMPLE_PLANT, model="openai:m", base_url=server.url) as plant,
+        five("openai:m", base_url=server.url) as plant,
     ):
         stopped = plant.ask("CNC-001 상태와 BRG-002, BLT-001 재고")
         follow_up = plant.ask("CNC-001은 어때?", [stopped])
@@ -123,7 +125,7 @@ def test_prompt():
 
 def test_compact():
     line = ("get_equipment_status", {"equipment_id": "A"})
-    compact, whole = sent(line)[-1]["content"], sent(line, off=["compact"])[-1]["content"]
+    compact, whole = sent(line)[-1]["content"], sent(line, off=["compact", "prompt"])[-1]["content"]
     assert "CNC-002|urgent|fault" in compact and "E-4072" in compact and "머시닝센터" not in compact
     assert json.loads(whole)["machines"][0]["machine"]["name"] == "머시닝센터 2호기"
 
@@ -133,7 +135,7 @@ def test_recover():
     helped = sent(miss, question="레이저 출력 문제")[-1]["content"]
     assert "hint:" in helped and "SOP-" in helped and "get_alarm_history" in helped
     assert (
-        sent(miss, off=["recover"], question="레이저 출력 문제")[-1]["content"]
+        sent(miss, off=["recover", "prompt"], question="레이저 출력 문제")[-1]["content"]
         == "no manual covers 레이저 출력"
     )
 

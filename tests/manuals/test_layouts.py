@@ -82,10 +82,7 @@ def test_remedy_keeps_its_steps_and_warnings(library):
 
 def test_labels_on_one_line(library):
     manuals = library(
-        {
-            "a.txt": "E01 과열 원인: 팬 고장 / 조치: 팬 교체. 소요 시간: 1시간\n"
-            "E02 저압 원인: 누유 조치: 보충\n"
-        }
+        {"a.txt": "E01 과열 원인: 팬 고장 / 조치: 팬 교체. 소요 시간: 1시간\nE02 저압 원인: 누유 조치: 보충\n"}
     )
     assert [(e.section, e.cause, e.remedy, e.duration) for e in manuals.entries()] == [
         ("E01 과열", "팬 고장", "팬 교체.", "1시간"),
@@ -153,8 +150,7 @@ def test_headings_of_plain_text_end_an_entry_and_form_feeds_count_pages(library)
 
 
 STAGES = (
-    "## 1. 목적\n\n안전한 교체\n\n## 2. 작업 순서\n\n### BLT-01 풀기\n"
-    "\n1. 푼다.\n2. 뺀다.\n\n## 3. 소요 시간\n\n40분"
+    "## 1. 목적\n\n안전한 교체\n\n## 2. 작업 순서\n\n### BLT-01 풀기\n\n1. 푼다.\n2. 뺀다.\n\n## 3. 소요 시간\n\n40분"
 )
 
 
@@ -181,8 +177,7 @@ def test_several_procedures_in_a_file(library):
         {
             "a.md": "# 정비 절차\n\n## 필터 교체\n\n### 분리\n1. 푼다.\n"
             "\n### 장착\n1. 조인다.\n\n## 벨트 조정 방법\n\n당긴다.",
-            "b.txt": "SOP-01 급유\n\n1. 목적\n마모 방지\n\n"
-            "2. 절차\n1) 친다.\n\nSOP-02 배수\n\n1. 목적\n부식 방지\n",
+            "b.txt": "SOP-01 급유\n\n1. 목적\n마모 방지\n\n2. 절차\n1) 친다.\n\nSOP-02 배수\n\n1. 목적\n부식 방지\n",
         }
     )
     assert [e.section for e in manuals.entries()] == [

@@ -49,9 +49,7 @@ PIECES = [
 ]
 soup = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
 suffixes = st.sampled_from([".md", ".txt", ".csv"])
-prose = st.lists(st.sampled_from(["베어링", "마모", "fan", "0.5 MPa", "BRG-002를", "(좌)"]), min_size=1).map(
-    " ".join
-)
+prose = st.lists(st.sampled_from(["베어링", "마모", "fan", "0.5 MPa", "BRG-002를", "(좌)"]), min_size=1).map(" ".join)
 
 
 def entries_of(folder, name, text):

@@ -15,8 +15,7 @@ FILES = {
 조치: 교체한다.
 """,
     "SOP-금형교체.md": "# 금형 교체 절차\n1. 클램프를 푼다.",
-    "press.md": "# Press manual\n## Changing the hydraulic oil\n"
-    "1. Drain the tank.\n## Belts\nLook for cracks.",
+    "press.md": "# Press manual\n## Changing the hydraulic oil\n1. Drain the tank.\n## Belts\nLook for cracks.",
 }
 
 

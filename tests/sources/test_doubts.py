@@ -5,9 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 IDS = ["CNC-001", "CNC-002", "PRS-001"]
-EQUIPMENT = (
-    "id,name,state,aliases\nCNC-001,선반,가동,1호기\nCNC-002,머시닝,가동,\nPRS-001,프레스,가동,1호기\n"
-)
+EQUIPMENT = "id,name,state,aliases\nCNC-001,선반,가동,1호기\nCNC-002,머시닝,가동,\nPRS-001,프레스,가동,1호기\n"
 HEADER = "equipment,code,message,severity,raised_at,cleared_at\n"
 OLD = "CNC-001,E-1,과열,fault,2026-12-01 08:00,2026-12-01 09:00\n"
 ACTIVE = "CNC-002,E-4072,주축 진동,fault,2026-12-24 08:00,"
@@ -68,9 +66,7 @@ def test_a_skipped_row_casts_doubt_where_it_may_be_active(with_alarms, row, doub
 )
 def test_an_untidy_active_alarm_is_kept(with_alarms, row, code, severity):
     source = with_alarms(f"{HEADER}{OLD}{row}\n{OLD}")
-    assert [(a.equipment, a.code, a.severity) for a in source.active_alarms(IDS)] == [
-        ("CNC-002", code, severity)
-    ]
+    assert [(a.equipment, a.code, a.severity) for a in source.active_alarms(IDS)] == [("CNC-002", code, severity)]
     assert source.info("alarms").files[0].rows == 3
     assert source.doubts(IDS) == {}
 

@@ -97,24 +97,18 @@ def test_filters_and_counts_join_spellings(source_of):
 
 def test_dates_and_clocks_in_columns_of_their_own(source_of):
     text = "설비명,코드,발생일자,발생시간,해제일자,해제시간\n선반,E-1,2026-12-03,오후 3:05,,\n"
-    assert source_of({"알람.csv": text}).active_alarms(None) == [
-        Alarm("선반", "E-1", raised_at=at(2026, 12, 3, 15, 5))
-    ]
+    assert source_of({"알람.csv": text}).active_alarms(None) == [Alarm("선반", "E-1", raised_at=at(2026, 12, 3, 15, 5))]
 
 
 def test_without_a_list_machines_take_their_names_from_other_tables(source_of):
-    source = source_of(
-        {"alarms.csv": "설비명,code\n선반,E-1\n", "work_orders.csv": "설비코드,설비명\nL-1,선반\n"}
-    )
+    source = source_of({"alarms.csv": "설비명,code\n선반,E-1\n", "work_orders.csv": "설비코드,설비명\nL-1,선반\n"})
     assert list(source.equipment()) == [Equipment("L-1", "선반", listed=False)]
     assert source.alarms(Where())[0].equipment == "L-1"
     assert source.info("equipment") is None
 
 
 def test_an_unquoted_comma_does_not_become_a_price(source_of):
-    source = source_of(
-        {"parts.csv": "code,price,location,substitute\nA,1,x,\nB,450,000,x,\nC,2,x,\na,3,x,\n"}
-    )
+    source = source_of({"parts.csv": "code,price,location,substitute\nA,1,x,\nB,450,000,x,\nC,2,x,\na,3,x,\n"})
     assert [part.code for part in source.parts()] == ["A", "C"]
     assert source.info("parts").files[0].skipped == 2
 

@@ -92,9 +92,7 @@ def test_not_clear_money(cell):
         read_number(cell, UNITS["money"])
 
 
-@pytest.mark.parametrize(
-    "cell", ["1.5", "1,5", "1.500", "1:30", "01:30:00", "90분", "1시간 30분", "1h30m", "1.5 h"]
-)
+@pytest.mark.parametrize("cell", ["1.5", "1,5", "1.500", "1:30", "01:30:00", "90분", "1시간 30분", "1h30m", "1.5 h"])
 def test_hours(cell):
     assert read_hours(cell, UNITS["minutes"]) == 1.5
 

@@ -8,9 +8,7 @@ from plants import SMALL
 
 
 def test_ask_falls_back_to_the_sample_and_says_so(tmp_path):
-    done = seolbi(
-        "ask", "A라인 설비 전체 점검해줘", cwd=tmp_path, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0"
-    )
+    done = seolbi("ask", "A라인 설비 전체 점검해줘", cwd=tmp_path, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
     assert done.returncode == 0 and "샘플 공장" in done.stdout and not list(tmp_path.iterdir())
     assert "→ get_equipment_status" in done.stderr and "→" not in done.stdout
     rows = [line for line in done.stdout.splitlines() if line.startswith(("긴급 ", "주의 ", "정상 "))]

@@ -1,10 +1,12 @@
 """`seolbi check`: what was read, what was not, and why."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from seolbi.app.site import Site
 from seolbi.maintenance.floor import Floor
+from seolbi.maintenance.tools.shared import some
 from seolbi.messages import Argument, Language, message
 from seolbi.report.document import Block, Bullets, Heading, Paragraph
 from seolbi.sample import SAMPLE_PLANT
@@ -20,12 +22,10 @@ class Checkup:
 def check(site: Site, language: Language) -> Checkup:
     floor, _ = site.refresh()
     writer = _Writer(floor, language)
-    blocks = [*writer.tables(), *writer.manuals()]
+    blocks = [*writer.tables(), *writer.doubts(), *writer.manuals()]
     place = writer.say("sample") if site.folder == SAMPLE_PLANT else str(site.folder)
     verdict = writer.say("errors", count=writer.errors) if writer.errors else writer.say("no_errors")
-    return Checkup(
-        [Paragraph(f"{floor.profile.name} ({place})".strip()), *blocks, Paragraph(verdict)], writer.errors
-    )
+    return Checkup([Paragraph(f"{floor.profile.name} ({place})".strip()), *blocks, Paragraph(verdict)], writer.errors)
 
 
 class _Writer:
@@ -53,6 +53,14 @@ class _Writer:
         if file.ignored_columns:
             yield self.say("ignored", columns=", ".join(file.ignored_columns))
         yield from (self.say("problem", what=problem) for problem in file.problems)
+
+    def doubts(self) -> Iterator[Block]:
+        machines = defaultdict(list)
+        for id, reason in self._floor.source.doubts(list(self._floor.roster.machines)).items():
+            machines[reason.text(self._language)].append(id)
+        if machines:
+            yield Heading(self.say("doubts"))
+            yield Bullets([f"{some(ids)}: {reason}" for reason, ids in machines.items()])
 
     def manuals(self) -> Iterator[Block]:
         lines = []

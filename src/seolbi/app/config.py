@@ -44,6 +44,4 @@ def _explained(path: Path, problem: ErrorDetails) -> SeolbiError:
         near = get_close_matches(where[-1], known, 1) or known
         return SeolbiError("app.unknown_key", path=str(path), key=key, known=", ".join(near))
     cause = problem["msg"].removeprefix("Value error, ")
-    return SeolbiError(
-        "app.bad_value", path=str(path), key=key, value=repr(problem["input"])[:80], cause=cause
-    )
+    return SeolbiError("app.bad_value", path=str(path), key=key, value=repr(problem["input"])[:80], cause=cause)

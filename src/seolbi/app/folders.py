@@ -46,9 +46,7 @@ def data_folder(plant: Path) -> Path:
 
 def index_folder(plant: Path, data: Path) -> Path:
     """Plants that share a data folder must not share an index."""
-    return data / (
-        "index" if data.parent == plant else f"index-{hashlib.sha256(bytes(plant)).hexdigest()[:12]}"
-    )
+    return data / ("index" if data.parent == plant else f"index-{hashlib.sha256(bytes(plant)).hexdigest()[:12]}")
 
 
 def create_plant(folder: Path) -> list[Path]:
@@ -56,9 +54,7 @@ def create_plant(folder: Path) -> list[Path]:
     try:
         if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
             raise SeolbiError("app.folder_in_use", path=str(folder))
-        created = [
-            folder / path.relative_to(TEMPLATE) for path in sorted(TEMPLATE.rglob("*")) if path.is_file()
-        ]
+        created = [folder / path.relative_to(TEMPLATE) for path in sorted(TEMPLATE.rglob("*")) if path.is_file()]
         for path in created:
             path.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(TEMPLATE / path.relative_to(folder), path)

@@ -4,17 +4,22 @@ import asyncio
 import os
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
 from typing import Self
 
 from seolbi.agent import Agent, Event, Finished, Limits, ModelError, Policy, Switches, model_policy
 from seolbi.agent.cache import Cache
-from seolbi.agent.model.connect import Loading
+from seolbi.agent.model.connect import REQUEST_SECONDS, Loading
 from seolbi.app.background import wait_for
 from seolbi.app.folders import find_plant
+from seolbi.app.recorder import Recorder
 from seolbi.app.site import Site
+from seolbi.maintenance.menu import note_on
 from seolbi.maintenance.playbook import Playbook
 from seolbi.maintenance.prompt import maintenance_prompt
-from seolbi.maintenance.question.reading import read_question
+from seolbi.maintenance.question.reading import Reading, read_question
+from seolbi.maintenance.toolbox import Toolbox
 from seolbi.messages import SeolbiError
 from seolbi.report.answer import Answer, answer_from
 from seolbi.report.compose import Provenance
@@ -26,7 +31,7 @@ REMEMBERED_QUESTIONS = 20
 
 
 class Plant:
-    """`folder` defaults as `--plant` does. `model` is as for `--model`, or a policy of your own.
+    """The arguments are the command line's options. `model` may also be a policy of your own.
 
     Raises SeolbiError, here and from `ask`, for what a user can mend.
     """
@@ -38,13 +43,31 @@ class Plant:
         model: str | Policy = Playbook.name,
         base_url: str | None = None,
         off: Iterable[str] = (),
+        rescue: bool = True,
+        summary: bool = True,
+        context: int | None = None,
+        timeout: float = REQUEST_SECONDS,
         limits: Limits | None = None,
         loading: Loading = nullcontext,
     ) -> None:
-        self._switches, self._limits = _switches(off), limits
+        self._switches, self._limits, self._rescue = _switches(off), limits, rescue
         self._site = Site(find_plant(folder))
-        self._model = _model(model, base_url, loading) if isinstance(model, str) else model
+        self._recorder = Recorder(self._site.data, self._site.folder)
         self._cache = Cache()
+        self._model = None if isinstance(model, str) else model
+        if isinstance(model, str) and model != Playbook.name:
+            try:
+                self._model = model_policy(
+                    model,
+                    base_url=base_url,
+                    prompt=maintenance_prompt(),
+                    summary=summary,
+                    context=context,
+                    timeout=timeout,
+                    loading=loading,
+                )
+            except ModelError as error:
+                raise SeolbiError(f"app.model_{error.cause}", detail=error.detail) from error
 
     def ask(
         self,
@@ -71,21 +94,26 @@ class Plant:
         floor, toolbox = await asyncio.to_thread(self._site.refresh)
         past = [answer.run for answer in history[-REMEMBERED_QUESTIONS:]]
         reading = read_question(question, floor, past)
-        # Defeating a safety device is refused by code: no model is asked.
-        policy = self._model if self._model and reading.refusal != "safety" else Playbook(floor)
-        agent = Agent(
-            toolbox.available(), policy, switches=self._switches, limits=self._limits, cache=self._cache
-        )
-        async for event in agent.events(question, past, fresh=reading.wants_fresh):
+        agent = self._agent(toolbox, Playbook(floor, reading), reading)
+        async for event in agent.events(question, past, fresh=reading.wants_fresh, note=note_on(reading)):
             yield event
             if isinstance(event, Finished):
-                provenance = Provenance(
-                    policy.name, self._site.folder == SAMPLE_PLANT, self._site.oldest_file()
-                )
+                site = self._site
+                provenance = Provenance(agent.policy.name, site.folder == SAMPLE_PLANT, site.oldest_file())
                 language = reading.language or (history[-1].language if history else "ko")
-                yield answer_from(Findings(event.run, reading, floor.profile), provenance, language)
+                answer = answer_from(Findings(event.run, reading, floor), provenance, language)
+                await asyncio.to_thread(self._recorder.record, answer)
+                yield answer
+
+    def _agent(self, toolbox: Toolbox, playbook: Playbook, reading: Reading) -> Agent:
+        build = partial(Agent, toolbox.available(), limits=self._limits, cache=self._cache)
+        # Defeating a safety device is refused by code: no model is asked.
+        if self._model is None or reading.refusal == "safety":
+            return build(playbook, switches=replace(self._switches, menu=False))  # the menu is for models
+        return build(self._model, fallback=playbook if self._rescue else None, switches=self._switches)
 
     def close(self) -> None:
+        self._recorder.close()
         self._site.close()
 
     def __enter__(self) -> Self:
@@ -105,21 +133,8 @@ def checked_question(question: str) -> str:
 
 
 def _switches(off: Iterable[str]) -> Switches:
-    names = [
-        name.strip().lower() for name in (off.split(",") if isinstance(off, str) else off) if name.strip()
-    ]
+    names = [name.strip().lower() for name in (off.split(",") if isinstance(off, str) else off) if name.strip()]
     try:
         return Switches.without(names)
     except ValueError as error:
-        raise SeolbiError(
-            "app.unknown_switch", given=", ".join(names), known=", ".join(Switches.names())
-        ) from error
-
-
-def _model(name: str, base_url: str | None, loading: Loading) -> Policy | None:
-    if name == Playbook.name:
-        return None
-    try:
-        return model_policy(name, base_url=base_url, prompt=maintenance_prompt(), loading=loading)
-    except ModelError as error:
-        raise SeolbiError(f"app.model_{error.cause}", detail=error.detail) from error
+        raise SeolbiError("app.unknown_switch", given=", ".join(names), known=", ".join(Switches.names())) from error

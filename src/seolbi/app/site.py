@@ -7,7 +7,7 @@ from pathlib import Path
 from seolbi.app.config import CONFIG_FILE, read_config
 from seolbi.app.folders import data_folder, index_folder
 from seolbi.maintenance.floor import Floor
-from seolbi.maintenance.tools import Toolbox
+from seolbi.maintenance.toolbox import Toolbox
 from seolbi.manuals.library import Manuals
 from seolbi.sources.files import FileSource
 from seolbi.sources.index_file import stamp

@@ -79,8 +79,7 @@ class Manuals:
         scope = model_keys(models)
         return self._read(
             lambda db, state: (
-                state.codes.entries(db, code, scope)
-                or state.codes.entries(db, without_alarm_word(code), scope)
+                state.codes.entries(db, code, scope) or state.codes.entries(db, without_alarm_word(code), scope)
             )
         )
 

@@ -13,6 +13,7 @@ from seolbi.report.compose import Provenance, compose
 from seolbi.report.document import Block
 from seolbi.report.findings import Findings, Outcome
 from seolbi.report.markdown import as_markdown
+from seolbi.report.summary import checked_summary
 from seolbi.report.wording import Wording
 
 
@@ -95,9 +96,11 @@ class Answer:
     calls: list[CallRow]
     usage: UsageRow
     policy: str
+    summary: str | None  # the model's own, where it passed the check
     # For the other formats and the conversation's next question; not part of the JSON.
     blocks: Sequence[Block] = field(repr=False, compare=False)
     run: Run = field(repr=False, compare=False)
+    summary_rejection: str = field(repr=False, compare=False)
 
     def to_json(self) -> str:
         """One line, with Hangul unescaped."""
@@ -107,7 +110,8 @@ class Answer:
 
 def answer_from(found: Findings, provenance: Provenance, language: Language) -> Answer:
     run, usage = found.run, found.run.usage
-    blocks = compose(found, provenance, Wording(language, found.profile.currency))
+    summary = checked_summary(found, language)
+    blocks = compose(found, summary.text, provenance, Wording(language, found.profile.currency))
     return Answer(
         question=run.question,
         language=language,
@@ -142,13 +146,13 @@ def answer_from(found: Findings, provenance: Provenance, language: Language) -> 
         citations=_citations(found),
         tallies=[_tally(history) for history in found.evidence(History)],
         suggestions=found.suggestions,
-        calls=[
-            CallRow(seen.call.tool, seen.call.args, seen.status, seen.cached) for seen in run.observations
-        ],
+        calls=[CallRow(seen.call.tool, seen.call.args, seen.status, seen.cached) for seen in run.observations],
         usage=UsageRow(
             usage.requests, usage.input_tokens, usage.output_tokens, run.source_reads, round(run.seconds, 3)
         ),
         policy=provenance.policy,
+        summary=summary.text,
+        summary_rejection=summary.rejection,
         blocks=blocks,
         run=run,
     )
@@ -161,9 +165,7 @@ def _citations(found: Findings) -> list[Citation]:
 
 
 def _tally(history: History) -> Tally:
-    since, until = (
-        bound.isoformat() if bound else None for bound in (history.period.since, history.period.until)
-    )
+    since, until = (bound.isoformat() if bound else None for bound in (history.period.since, history.period.until))
     counts = (since, until, history.total, dict(history.by_code), dict(history.by_equipment))
     if isinstance(history, WorkHistory):
         return WorkTally("work_orders", *counts, dict(history.by_type), _plain(history.cost))

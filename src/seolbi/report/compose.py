@@ -18,11 +18,16 @@ class Provenance:
     oldest_file: datetime | None
 
 
-def compose(found: Findings, provenance: Provenance, say: Wording) -> list[Block]:
-    opening = [say("partial")] if found.outcome == "partial" and found.has_results else []
+def compose(found: Findings, summary: str | None, provenance: Provenance, say: Wording) -> list[Block]:
+    opening = []
+    if found.outcome == "partial" and found.has_results:
+        opening.append(
+            say("taken_over" if found.run.rescued and len(found.failures) == 1 and found.run.stop else "partial")
+        )
     for section in (dead_ends, machines, remedies, history, parts):
         opening += section.sentences(found, say)
-    blocks: list[Block] = [Paragraph(" ".join(opening))]
+    blocks: list[Block] = [Paragraph(summary, say("summary"))] if summary else []
+    blocks.append(Paragraph(" ".join(opening)))
     for section in (machines, remedies, history, parts):
         blocks += section.blocks(found, say)
     if notes := [note.text(say.language) for note in found.unchecked]:
@@ -35,16 +40,14 @@ def _footer(found: Findings, provenance: Provenance, say: Wording) -> str:
     run, usage = found.run, found.run.usage
     counted = usage.input_tokens is not None and usage.output_tokens is not None
     tokens = (usage.input_tokens or 0) + (usage.output_tokens or 0) if counted else None
-    facts = [provenance.policy, say("calls", count=len(run.observations))]
+    facts = [provenance.policy + " + playbook" * run.rescued, say("calls", count=len(run.observations))]
     if usage.requests:
         facts.append(say("requests", count=usage.requests))
     facts += [say("tokens", count=say.number(tokens)), say("seconds", seconds=f"{run.seconds:.2f}")]
     if found.profile.now:
         facts.append(say("snapshot", moment=f"{found.profile.clock():%Y-%m-%d %H:%M}"))
     elif provenance.oldest_file:
-        facts.append(
-            say("file_age", age=say.age((datetime.now(UTC) - provenance.oldest_file).total_seconds()))
-        )
+        facts.append(say("file_age", age=say.age((datetime.now(UTC) - provenance.oldest_file).total_seconds())))
     if ages := [seen.age for seen in run.observations if seen.age is not None]:
         facts.append(say("cached", count=len(ages), age=say.age(max(ages))))
     if provenance.is_sample:

@@ -18,11 +18,11 @@ from seolbi.maintenance.evidence import (
     Status,
     Stock,
 )
+from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.question.reading import Reading
 from seolbi.messages import Message, message
 from seolbi.plant.codes import code_key
 from seolbi.plant.cost import known_sum
-from seolbi.plant.profile import Profile
 from seolbi.plant.records import Part
 from seolbi.plant.urgency import URGENCIES
 from seolbi.report.repairs import Demand, Repair, demands, remedy_for, repair_of, searches_for
@@ -32,11 +32,11 @@ E = TypeVar("E", bound=Evidence)
 
 
 class Findings:
-    def __init__(self, run: Run, reading: Reading, profile: Profile) -> None:
-        self.run, self.reading, self.profile = run, reading, profile
+    def __init__(self, run: Run, reading: Reading, floor: Floor) -> None:
+        self.run, self.reading, self.floor, self.profile = run, reading, floor, floor.profile
         # Of a call made twice, the later result stands, unless it is a failure.
         self._latest: dict[str, Observation] = {}
-        for seen in run.observations:
+        for seen in (seen for seen in run.observations if seen.refusal != "menu"):
             if seen.status in ("ok", "empty") or seen.call.key not in self._latest:
                 self._latest[seen.call.key] = seen
 
@@ -58,9 +58,7 @@ class Findings:
 
     @cached_property
     def parts(self) -> dict[str, Part]:
-        return self.looked_up | {
-            other.code: other for others in self.substitutes.values() for other in others
-        }
+        return self.looked_up | {other.code: other for others in self.substitutes.values() for other in others}
 
     @cached_property
     def repairs(self) -> list[Repair]:
@@ -94,16 +92,12 @@ class Findings:
         for repair in self.repairs:
             if repair.remedy:
                 remedies.pop(repair.remedy.entry, None)
-        return [
-            repair_of(None, None, remedy, self.parts, self.profile.labor_rate) for remedy in remedies.values()
-        ]
+        return [repair_of(None, None, remedy, self.parts, self.profile.labor_rate) for remedy in remedies.values()]
 
     @cached_property
     def runners_up(self) -> list[Remedy]:
         shown = {repair.remedy.entry for repair in (*self.repairs, *self.explanations) if repair.remedy}
-        return list(
-            {r.entry: r for search in self.lookups for r in search.remedies if r.entry not in shown}.values()
-        )
+        return list({r.entry: r for search in self.lookups for r in search.remedies if r.entry not in shown}.values())
 
     @cached_property
     def costed(self) -> list[Repair]:
@@ -145,9 +139,7 @@ class Findings:
     def dead_ends(self) -> list[Missing | Ambiguous | ManualSearch]:
         """What the user named and the plant lacks. A policy's wrong turn counts if nothing else came."""
         found_text = any(remedy for search in self.lookups for remedy in search.remedies if not remedy.code)
-        empty = [
-            search for search in self.lookups if not search.remedies and (search.uncovered or not found_text)
-        ]
+        empty = [search for search in self.lookups if not search.remedies and (search.uncovered or not found_text)]
         ends: list[Missing | Ambiguous | ManualSearch] = [
             *self.evidence(Missing),
             *self.evidence(Ambiguous),
@@ -155,27 +147,23 @@ class Findings:
         ]
         asked = code_key(self.run.question).replace("-", "")
         named = [end for end in ends if code_key(_typed(end)).replace("-", "") in asked]
+        # A name may have been found under another; a code that does not exist has no other.
+        named = [end for end in named if not self.has_results or any(map(str.isdigit, _typed(end)))]
         return named or ([] if self.has_results else ends)
 
     @property
     def has_results(self) -> bool:
-        return bool(
-            self.evidence(Status) or self.explanations or self.evidence(History) or self.evidence(Stock)
-        )
+        return bool(self.evidence(Status) or self.explanations or self.evidence(History) or self.evidence(Stock))
 
     @cached_property
     def suggestions(self) -> list[str]:
-        offered = (
-            end.candidates if isinstance(end, Ambiguous) else end.suggestions for end in self.dead_ends
-        )
+        offered = (end.candidates if isinstance(end, Ambiguous) else end.suggestions for end in self.dead_ends)
         return list(dict.fromkeys(code for codes in offered for code in codes))
 
     @cached_property
     def absent_tools(self) -> list[str]:
         """Those that the question calls for, with nothing behind them in this plant."""
-        return list(
-            dict.fromkeys(call.tool for call in self.reading.calls if call.tool not in self.run.tools)
-        )
+        return list(dict.fromkeys(call.tool for call in self.reading.calls if call.tool not in self.run.tools))
 
     @cached_property
     def failures(self) -> list[Message]:
@@ -204,11 +192,13 @@ class Findings:
         )
 
     def _gaps(self) -> Iterator[Message]:
+        if self.run.rescued:
+            yield message("report.rescued" if self.run.stop else "report.rescued_short")
+        if any(exchange.prompt_cut for exchange in self.run.exchanges):
+            yield message("report.prompt_cut")
         unmade = [seen.call for seen in self._latest.values() if seen.status == "blocked"] + self.unfollowed
         if calls := list(dict.fromkeys(map(str, unmade))):
-            yield message(
-                "report.calls_not_made", calls=", ".join(calls[:10]) + (" …" if len(calls) > 10 else "")
-            )
+            yield message("report.calls_not_made", calls=", ".join(calls[:10]) + (" …" if len(calls) > 10 else ""))
         for found in self.machines:
             if found.urgency == "unknown":
                 yield message("report.about", subject=found.machine.id, what=found.reason)

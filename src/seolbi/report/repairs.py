@@ -72,9 +72,7 @@ class Repair:
     def unknown_costs(self) -> list[Message]:
         known = self.remedy and (self.lines or not names_parts(self.remedy.entry.parts))
         unknown = [] if known else [message("report.unknown_parts")]
-        unknown += [
-            message("report.unknown_price", code=line.need.code) for line in self.lines if line.amount is None
-        ]
+        unknown += [message("report.unknown_price", code=line.need.code) for line in self.lines if line.amount is None]
         if self.labor is None:
             unknown.append(message("report.unknown_hours" if self.hours is None else "report.unknown_rate"))
         return unknown
@@ -110,8 +108,7 @@ def searches_for(problem: Problem, model: str, searches: Sequence[ManualSearch])
     return [
         search
         for search in searches
-        if search.query == problem.query
-        and (search.models is None or code_key(model) in map(code_key, search.models))
+        if search.query == problem.query and (search.models is None or code_key(model) in map(code_key, search.models))
     ]
 
 

@@ -38,9 +38,7 @@ class Wording:
         if amount is None:
             return self("unknown")
         digits = f"{amount:,.2f}".removesuffix(".00")
-        return (
-            f"{digits}원" if (self.currency, self.language) == ("KRW", "ko") else f"{digits} {self.currency}"
-        )
+        return f"{digits}원" if (self.currency, self.language) == ("KRW", "ko") else f"{digits} {self.currency}"
 
     def days(self, count: float | None) -> str:
         return self("unknown") if count is None else self("days", count=self.number(count))
@@ -57,9 +55,7 @@ class Wording:
             return self("all_time")
         if "T" in period.name or period.rolling:
             return f"{period.since:%Y-%m-%d %H:%M} ~ {period.until:%Y-%m-%d %H:%M}"
-        return " ~ ".join(
-            dict.fromkeys(f"{day:%Y-%m-%d}" for day in (period.since, period.until - timedelta(days=1)))
-        )
+        return " ~ ".join(dict.fromkeys(f"{day:%Y-%m-%d}" for day in (period.since, period.until - timedelta(days=1))))
 
     def source(self, entry: Entry) -> str:
         page = self("page", page=entry.page) if entry.page else ""

@@ -71,9 +71,7 @@ class Catalogue:
 
     def parts(self) -> Sequence[Part]:
         query = "SELECT * FROM parts ORDER BY rowid"
-        return self._kept(
-            "parts", ("parts",), lambda: tuple(Part(*row[1:]) for row in self.db.execute(query))
-        )
+        return self._kept("parts", ("parts",), lambda: tuple(Part(*row[1:]) for row in self.db.execute(query)))
 
     def codes(self) -> AlarmCodes:
         return self._kept("codes", _HISTORY, lambda: AlarmCodes(self._summaries(*_HISTORY)))
@@ -106,9 +104,7 @@ class Catalogue:
 
     def _table_summaries(self, table: Table) -> list[Summary]:
         keys = [key for key, _ in self._basis((table,))]
-        return self._kept(
-            (table,), (table,), lambda: [table_index.load_summary(self.db, key) for key in keys]
-        )
+        return self._kept((table,), (table,), lambda: [table_index.load_summary(self.db, key) for key in keys])
 
     def _basis(self, tables: Sequence[Table]) -> list[tuple[FileKey, str]]:
         return sorted(item for item in self.signatures.items() if item[0][0] in tables)

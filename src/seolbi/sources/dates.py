@@ -18,9 +18,7 @@ _EXCEL_EPOCH = datetime(1899, 12, 30)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
 _ISO = re.compile(r"\d{4}-\d\d-\d\d[T ](?:[01]\d|2[0-3]):\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:\d\d)?")
-_WEEKDAY = re.compile(
-    r"\([월화수목금토일]\)|[월화수목금토일]요일|\(?\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\)?,?"
-)
+_WEEKDAY = re.compile(r"\([월화수목금토일]\)|[월화수목금토일]요일|\(?\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\)?,?")
 _CLEAR_DATES = tuple(
     re.compile(pattern)
     for pattern in (
@@ -105,9 +103,7 @@ def _day(year: str, month: str, day: str) -> datetime:
     if len(year) == 1 or int(year) > _YEARS[-1]:
         raise ValueError(year)
     century = 0 if len(year) == 4 else 2000 if int(year) < 70 else 1900
-    return datetime(
-        century + int(year), int(month) if month.isdigit() else _MONTHS.index(month) + 1, int(day)
-    )
+    return datetime(century + int(year), int(month) if month.isdigit() else _MONTHS.index(month) + 1, int(day))
 
 
 def _at_time(day: datetime, rest: str) -> datetime:
@@ -117,8 +113,7 @@ def _at_time(day: datetime, rest: str) -> datetime:
     if not time:
         raise ValueError(rest)
     hour, minute, second = (
-        int(time[part] or time[f"{part}_ko"] or time[f"{part}_packed"] or 0)
-        for part in ("hour", "minute", "second")
+        int(time[part] or time[f"{part}_ko"] or time[f"{part}_packed"] or 0) for part in ("hour", "minute", "second")
     )
     if half := time["before"] or time["after"]:
         afternoon = half == "오후" or half.startswith("p")

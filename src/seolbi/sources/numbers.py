@@ -6,9 +6,7 @@ from collections.abc import Mapping
 from seolbi.plant.codes import normalise
 
 _PLAIN = re.compile(r"[0-9]{1,15}(?:\.[0-9]{1,2})?")
-_QUANTITY = re.compile(
-    r"([-+]?)([^\d\s.,+-]*) ?([-+]?)([0-9.,][0-9.,' ]*?(?:e[-+]?[0-9]{1,2})?) ?([^\d\s.,]*)\.?"
-)
+_QUANTITY = re.compile(r"([-+]?)([^\d\s.,+-]*) ?([-+]?)([0-9.,][0-9.,' ]*?(?:e[-+]?[0-9]{1,2})?) ?([^\d\s.,]*)\.?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([,.' ])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,]([0-9]+))?")
 _UNGROUPED = re.compile(r"(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?")
 _POINT_OR_GROUP = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")

@@ -25,9 +25,7 @@ class Queries:
             _newest_first("raised_at", limit),
         )
         return [
-            Alarm(
-                self._roster.id_of(machine), self._codes.chosen(code), text, severity, *map(self._time, times)
-            )
+            Alarm(self._roster.id_of(machine), self._codes.chosen(code), text, severity, *map(self._time, times))
             for machine, code, text, severity, *times in rows
         ]
 
@@ -63,9 +61,7 @@ class Queries:
             key = (self._roster.id_of(machine), kind, self._codes.chosen(code))
             before = sums.get(key, (0, 0, 0))
             sums[key] = (before[0] + count, before[1] + priced, before[2] + cost)
-        counts = [
-            WorkCount(*key, n, priced, cost if priced else None) for key, (n, priced, cost) in sums.items()
-        ]
+        counts = [WorkCount(*key, n, priced, cost if priced else None) for key, (n, priced, cost) in sums.items()]
         return sorted(counts, key=lambda each: -each.count)
 
     def _alarm_conditions(self, where: Where) -> dict[str, object]:

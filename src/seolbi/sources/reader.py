@@ -173,9 +173,7 @@ class TableReader:
             self.findings.doubt(reason)
 
     def _skip_misaligned(self, number: int, cells: list[str], values: Values) -> Values | None:
-        reason = message(
-            "sources.misaligned", file=self._file, row=number, cells=len(cells), width=self._width
-        )
+        reason = message("sources.misaligned", file=self._file, row=number, cells=len(cells), width=self._width)
         self.findings.skip(reason)
         if self._table == "equipment" and _identifies(values["id"]):
             self.findings.doubt(reason, values["id"])
@@ -190,10 +188,7 @@ class TableReader:
         if len(cells) != self._width + 1 or values["raised_at"] is not None:
             return False
         moved = self._cells.read(cells[1:])[0]
-        return (
-            None not in (moved["raised_at"], moved["cleared_at"])
-            and moved["raised_at"] <= moved["cleared_at"]
-        )
+        return None not in (moved["raised_at"], moved["cleared_at"]) and moved["raised_at"] <= moved["cleared_at"]
 
     def _note_unread(self, number: int, cells: list[str], field: str) -> None:
         if field not in WORDS:

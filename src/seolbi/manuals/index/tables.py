@@ -98,8 +98,7 @@ def codes(db: sqlite3.Connection) -> list[tuple[str, str]]:
 def entries_with(db: sqlite3.Connection, spellings: Sequence[str]) -> list[tuple[int, Entry]]:
     """With how broadly each speaks of the code: EXACT, RANGE or FAMILY."""
     rows = db.execute(
-        "SELECT breadth, entry_id FROM codes"
-        " WHERE code IN (SELECT value FROM json_each(?)) ORDER BY entry_id",
+        "SELECT breadth, entry_id FROM codes WHERE code IN (SELECT value FROM json_each(?)) ORDER BY entry_id",
         (json.dumps(spellings),),
     )
     return [(breadth, entry(db, id)) for breadth, id in rows.fetchall()]

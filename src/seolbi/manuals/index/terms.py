@@ -73,12 +73,7 @@ def subjects(titles: Iterable[str]) -> Iterator[str]:
     counts = Counter(word for title in titles for word in _WORD.findall(normalise(title).lower()))
     for word, _ in counts.most_common():
         long_enough = word.isalpha() and len(word) >= (4 if word.isascii() else 2)
-        if (
-            long_enough
-            and _noun(word) == word
-            and _role(word) == "subject"
-            and word not in _STOP | _PROCEDURE
-        ):
+        if long_enough and _noun(word) == word and _role(word) == "subject" and word not in _STOP | _PROCEDURE:
             yield word
 
 

@@ -96,9 +96,7 @@ def _without_contents(items: Sequence[_Item]) -> Iterator[_Item]:
             listed = 0
         elif listed is not None and not item.line.text.strip():
             listed = None if listed else 0
-        elif listed is not None and not (
-            item.line.text.startswith("#") or item.table or _next_role(items, at)
-        ):
+        elif listed is not None and not (item.line.text.startswith("#") or item.table or _next_role(items, at)):
             listed += 1
         else:
             listed = None
@@ -154,19 +152,11 @@ def _starts_entry(items: Sequence[_Item], at: int, claim: Claim, path: Sequence[
     role = _next_role(items, at)
     said = DIAGNOSING.intersection(owner.roles)
     begins_again = role in said or (role != "remedy" and "remedy" in said) or (role == "symptom" and said)
-    if role in DIAGNOSING and (
-        begins_again or (not said and not (entry and entry.leads and _in_prose(text)))
-    ):
+    if role in DIAGNOSING and (begins_again or (not said and not (entry and entry.leads and _in_prose(text)))):
         return not said or after_gap or _is_like(text, claim, owner) or not _in_list(text, owner)
     if owner.from_line and owner.level == _LINE_LEVEL:
-        wrapped = not (
-            after_gap or before is owner.heading or _in_prose(before.text) or before.text[0] in " \t"
-        )
-        return (
-            _is_like(text, claim, owner)
-            and not wrapped
-            and not (said and _in_prose(text) and not claim.set_apart)
-        )
+        wrapped = not (after_gap or before is owner.heading or _in_prose(before.text) or before.text[0] in " \t")
+        return _is_like(text, claim, owner) and not wrapped and not (said and _in_prose(text) and not claim.set_apart)
     if any(section.claim and not DOCUMENT.search(section.title) for section in path):
         return False
     return _starts_unlabelled_list(items, at, claim, path)
@@ -213,9 +203,7 @@ def _starts_procedure(items: Sequence[_Item], at: int, path: Sequence[Section]) 
         return False
     following = next((item for item in items[at + 1 : at + _LOOK_AHEAD] if item.title), None)
     alone = not any(section.claim for section in path) or path[-1].level < _LINE_LEVEL
-    return bool(
-        following and not following.claim and (alone or STEP.match(following.title) or following.line.labels)
-    )
+    return bool(following and not following.claim and (alone or STEP.match(following.title) or following.line.labels))
 
 
 def _starts_unlabelled_list(items: Sequence[_Item], at: int, claim: Claim, path: Sequence[Section]) -> bool:

@@ -54,11 +54,7 @@ class _Splitter:
         first = root.children[0] if root.children and not _text(root.lines) else None
         if first and not first.role and (len(root.children) == 1 or first.claim):
             root = replace(first, children=first.children + root.children[1:])
-        codes = (
-            tuple(own)
-            if own and not code_key(root.title).startswith(code_key(named.codes[0]))
-            else named.codes
-        )
+        codes = tuple(own) if own and not code_key(root.title).startswith(code_key(named.codes[0])) else named.codes
         shown = code_key(codes[0]) in code_key(root.title)
         root = root if shown else replace(root, title=f"{codes[0]} {root.title}")
         yield from self._entry(root, root.children, "procedure", codes, [])
@@ -72,9 +68,7 @@ class _Splitter:
             apart = [child for child in section.children if not _is_part_of(section, child)]
         taken = set(apart)
         kept = [child for child in section.children if child not in taken]
-        yield from self._entry(
-            section, kept, _kind(section, claim, above), claim.codes if claim else (), above
-        )
+        yield from self._entry(section, kept, _kind(section, claim, above), claim.codes if claim else (), above)
         for child in apart:
             yield from self._section(child, path)
 
@@ -85,9 +79,7 @@ class _Splitter:
         if section.from_line or claim.form in ("procedure", "named"):
             return True
         explained = _is_explained(section)
-        if not explained and (
-            DOCUMENT.search(section.title) or any(map(_holds_alarms, section.descendants()))
-        ):
+        if not explained and (DOCUMENT.search(section.title) or any(map(_holds_alarms, section.descendants()))):
             return False
         expected = explained or any(ABOUT_ALARMS.search(s.title) for s in above)
         if claim.form == "shaped":
@@ -132,9 +124,7 @@ class _Splitter:
                 fields = grid.fields() | fields
         text = _text(lines)
         if text or (codes and len(kept) == len(section.children)):
-            yield self._listing(
-                section.title, text or section.title, section.heading.page, codes, kind, fields, above
-            )
+            yield self._listing(section.title, text or section.title, section.heading.page, codes, kind, fields, above)
         yield from rows
 
     def _rows(self, grid: Grid, owner: tuple[str, ...], above: Sequence[Section]) -> Iterator[Listing]:
@@ -148,9 +138,7 @@ class _Splitter:
             uncoded[grid.has_codes and not codes] += 1
             title = f"{', '.join(codes)} {record.title}".strip()
             kind: Kind = "alarm" if codes else "other"
-            yield self._listing(
-                title, "\n".join(record.lines), record.page, codes, kind, record.fields, above
-            )
+            yield self._listing(title, "\n".join(record.lines), record.page, codes, kind, record.fields, above)
         if uncoded[True]:
             self.problems.append(message("manuals.rows_without_code", file=self._file, count=uncoded[True]))
 
@@ -250,19 +238,13 @@ def _kind(section: Section, claim: Claim | None, above: Sequence[Section]) -> Ki
     if not claim:
         return "procedure" if _is_procedure(section) else "other"
     is_alarm = claim.form == "named" or any(ABOUT_ALARMS.search(s.title) for s in (section, *above[-1:]))
-    return (
-        "procedure" if _is_procedure(section) and not is_alarm and "remedy" not in section.roles else "alarm"
-    )
+    return "procedure" if _is_procedure(section) and not is_alarm and "remedy" not in section.roles else "alarm"
 
 
 def _without_summaries(listings: list[Listing]) -> list[Listing]:
     """A list of codes and names is a table of contents where the file goes on to explain them."""
-    explained = {
-        code_key(c) for item in listings if item.entry.cause or item.entry.remedy for c in item.entry.codes
-    }
-    described = {
-        code_key(c) for item in listings if item.entry.text != item.entry.section for c in item.entry.codes
-    }
+    explained = {code_key(c) for item in listings if item.entry.cause or item.entry.remedy for c in item.entry.codes}
+    described = {code_key(c) for item in listings if item.entry.text != item.entry.section for c in item.entry.codes}
 
     def is_summary(entry: Entry) -> bool:
         if not entry.codes or entry.cause or entry.remedy or len(entry.text) > _LONGEST_SUMMARY:

@@ -18,8 +18,7 @@ _ALARM = re.compile(rf"{any_of(TITLES['alarm'])}s?", re.IGNORECASE)
 _COLUMN_WORDS = {
     role: re.compile(
         "|".join(
-            rf"\b{word}\b" if word.isalpha() and word.isascii() and len(word) < 3 else any_of([word])
-            for word in words
+            rf"\b{word}\b" if word.isalpha() and word.isascii() and len(word) < 3 else any_of([word]) for word in words
         ),
         re.IGNORECASE,
     )

@@ -20,9 +20,7 @@ def squeezed(text: str) -> str:
 def any_of(words: Iterable[str]) -> str:
     """A pattern for the longest of the words. Korean is spaced freely, as in `원 인`."""
     patterns = (
-        re.escape(word).replace(r"\ ", r"[\s_]?")
-        if word.isascii()
-        else r"\s{0,3}".join(map(re.escape, squeezed(word)))
+        re.escape(word).replace(r"\ ", r"[\s_]?") if word.isascii() else r"\s{0,3}".join(map(re.escape, squeezed(word)))
         for word in sorted(words, key=len, reverse=True)
     )
     return f"(?i:{'|'.join(patterns)})"

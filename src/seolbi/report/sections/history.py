@@ -13,18 +13,14 @@ _MOST_ROWS = 10
 
 def sentences(found: Findings, say: Wording) -> Iterator[str]:
     for history in found.evidence(History):
-        yield say(
-            "tally", subject=_subject(history, say), period=say.period(history.period), count=history.total
-        )
+        yield say("tally", subject=_subject(history, say), period=say.period(history.period), count=history.total)
         if len(history.by_equipment) > 1:
             yield say("top_machine", **_leaders(history.by_equipment, history.names, say))
         if isinstance(history, AlarmHistory) and len(history.by_code) > 1:
             yield say("top_code", **_leaders(history.by_code, history.meanings, say))
         if isinstance(history, WorkHistory) and history.total:
             if history.by_type:
-                yield (
-                    ", ".join(f"{say.term(type)} {count:,}" for type, count in history.by_type.items()) + "."
-                )
+                yield (", ".join(f"{say.term(type)} {count:,}" for type, count in history.by_type.items()) + ".")
             key = "spent_in_part" if history.unpriced and history.cost is not None else "spent"
             yield say(key, cost=say.money(history.cost), unpriced=history.unpriced)
 
@@ -84,9 +80,7 @@ def _subject(history: History, say: Wording) -> str:
 
 def _leaders(counts: Mapping[str, int], names: Mapping[str, str], say: Wording) -> dict[str, str | int]:
     most = max(counts.values())
-    tied = [
-        f"{key} ({names[key]})" if names.get(key) else key for key, count in counts.items() if count == most
-    ]
+    tied = [f"{key} ({names[key]})" if names.get(key) else key for key, count in counts.items() if count == most]
     return {"names": say.some(tied, 3), "count": most}
 
 

@@ -28,9 +28,7 @@ def sentences(found: Findings, say: Wording) -> Iterator[str]:
 
 def blocks(found: Findings, say: Wording) -> Iterator[Block]:
     def row(part: Part) -> list[str]:
-        substitutes = [
-            f"{other.code} ({say.number(other.stock)})" for other in found.substitutes.get(part.code, ())
-        ]
+        substitutes = [f"{other.code} ({say.number(other.stock)})" for other in found.substitutes.get(part.code, ())]
         numbers = [
             say.number(part.stock),
             say.number(part.min_stock),
@@ -41,9 +39,7 @@ def blocks(found: Findings, say: Wording) -> Iterator[Block]:
 
     parts = _asked_for(found)
     if len(parts) > 1 or (parts and any(stock.below_minimum for stock in found.evidence(Stock))):
-        yield Table(
-            say.header("part_header"), [row(part) for part in parts[:_MOST_ROWS]], frozenset({2, 3, 4, 5})
-        )
+        yield Table(say.header("part_header"), [row(part) for part in parts[:_MOST_ROWS]], frozenset({2, 3, 4, 5}))
     if len(parts) > _MOST_ROWS:
         yield Paragraph(say("rows_left_out", count=len(parts) - _MOST_ROWS))
 
@@ -82,6 +78,4 @@ def _stock(part: Part, say: Wording) -> str:
 
 def _substitutes(part: Part, found: Findings, say: Wording) -> Iterator[str]:
     for other in found.substitutes.get(part.code, ()):
-        yield say(
-            "substitute", part=_name(other), count=say.number(other.stock), price=say.money(other.price)
-        )
+        yield say("substitute", part=_name(other), count=say.number(other.stock), price=say.money(other.price))

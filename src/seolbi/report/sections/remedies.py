@@ -74,16 +74,11 @@ def _quotes(entry: Entry, say: Wording) -> Iterator[Block]:
 def _why_no_entry(repair: Repair, found: Findings, say: Wording) -> str:
     if MANUAL not in found.run.tools:
         return say(f"no_{MANUAL}")
-    return say(
-        "not_covered" if repair.searched or not (repair.problem and repair.problem.code) else "not_searched"
-    )
+    return say("not_covered" if repair.searched or not (repair.problem and repair.problem.code) else "not_searched")
 
 
 def _arithmetic(repair: Repair, say: Wording) -> str:
-    terms = [
-        f"{line.need.code} {say.number(line.need.quantity)} × {say.money(line.price)}"
-        for line in repair.lines
-    ]
+    terms = [f"{line.need.code} {say.number(line.need.quantity)} × {say.money(line.price)}" for line in repair.lines]
     if repair.hours is not None:
         terms.append(say("labor", hours=say.number(repair.hours), rate=say.money(repair.labor_rate)))
     text = f"{' + '.join(terms)} = {say.money(repair.cost)}" if terms else say("unknown")

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from seolbi.messages import SeolbiError, message
-from seolbi.ui.cli import asking, folder
+from seolbi.ui.cli import asking, folder, runs
 from seolbi.ui.cli.console import BAD_USAGE, complain
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 for command in (asking.ask, asking.chat, folder.init, folder.check):
     app.command()(command)
+app.add_typer(runs.app, name="runs")
 
 
 def main() -> None:

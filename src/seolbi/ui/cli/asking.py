@@ -8,12 +8,27 @@ from typing import IO, Annotated
 
 import typer
 
+from seolbi.agent.model.connect import REQUEST_SECONDS
 from seolbi.app.plant import REMEMBERED_QUESTIONS, Plant, checked_question
 from seolbi.messages import SeolbiError, message
 from seolbi.report.answer import Answer
 from seolbi.report.terminal import print_report
+from seolbi.report.trace import trace_of
 from seolbi.ui.cli.console import BAD_USAGE, PARTIAL, complain, console_on, tell
-from seolbi.ui.cli.options import AnswerFormat, BaseUrl, Format, Model, Off, Output, PlantFolder
+from seolbi.ui.cli.options import (
+    AnswerFormat,
+    BaseUrl,
+    Context,
+    Format,
+    Model,
+    Off,
+    Output,
+    PlantFolder,
+    Rescue,
+    Summary,
+    Timeout,
+    Trace,
+)
 from seolbi.ui.cli.progress import loading_bar, steps
 
 
@@ -23,14 +38,19 @@ def ask(
     model: Model = "playbook",
     base_url: BaseUrl = None,
     off: Off = None,
+    rescue: Rescue = True,
+    summary: Summary = True,
+    context: Context = None,
+    timeout: Timeout = REQUEST_SECONDS,
+    trace: Trace = False,
     format: AnswerFormat = Format.text,
     output: Output = None,
 ) -> None:
     """Answer one question."""
     text = checked_question(" ".join(question))
-    with _open(plant, model, base_url, off) as opened, steps() as show:
+    with _open(plant, model, base_url, off, rescue, summary, context, timeout) as opened, steps() as show:
         answer = opened.ask(text, on_event=show)
-    _deliver(answer, format, output, "w")
+    _deliver(answer, trace, format, output, "w")
     raise typer.Exit(PARTIAL if answer.outcome == "partial" else 0)
 
 
@@ -39,13 +59,18 @@ def chat(
     model: Model = "playbook",
     base_url: BaseUrl = None,
     off: Off = None,
+    rescue: Rescue = True,
+    summary: Summary = True,
+    context: Context = None,
+    timeout: Timeout = REQUEST_SECONDS,
+    trace: Trace = False,
     format: AnswerFormat = Format.text,
     output: Output = None,
 ) -> None:
     """Hold a conversation: one question a line. /new forgets it."""
     history: list[Answer] = []
     status, mode = 0, "w"
-    with _open(plant, model, base_url, off) as opened:
+    with _open(plant, model, base_url, off, rescue, summary, context, timeout) as opened:
         for line in _lines():
             if line == "/new":
                 history.clear()
@@ -59,13 +84,32 @@ def chat(
                 status = status or BAD_USAGE
                 continue
             history = [*history, answer][-REMEMBERED_QUESTIONS:]
-            _deliver(answer, format, output, mode)
+            _deliver(answer, trace, format, output, mode)
             status, mode = PARTIAL if answer.outcome == "partial" else status, "a"
     raise typer.Exit(0 if sys.stdin.isatty() else status)
 
 
-def _open(plant: Path | None, model: str, base_url: str | None, off: list[str] | None) -> Plant:
-    return Plant(plant, model=model, base_url=base_url, off=",".join(off or ()), loading=loading_bar)
+def _open(
+    plant: Path | None,
+    model: str,
+    base_url: str | None,
+    off: list[str] | None,
+    rescue: bool,
+    summary: bool,
+    context: int | None,
+    timeout: float,
+) -> Plant:
+    return Plant(
+        plant,
+        model=model,
+        base_url=base_url,
+        off=",".join(off or ()),
+        rescue=rescue,
+        summary=summary,
+        context=context,
+        timeout=timeout,
+        loading=loading_bar,
+    )
 
 
 def _lines() -> Iterator[str]:
@@ -74,9 +118,7 @@ def _lines() -> Iterator[str]:
             import readline  # noqa: F401 (without it, a backspace erases a third of a Hangul syllable)
         tell(message("cli.greeting"))
     with suppress(EOFError):
-        while (
-            line := input("\n> " if interactive and sys.stdout.isatty() else "").strip("\ufeff \t\r")
-        ) not in _LEAVE:
+        while (line := input("\n> " if interactive and sys.stdout.isatty() else "").strip("\ufeff \t\r")) not in _LEAVE:
             if line:
                 yield line
 
@@ -84,7 +126,9 @@ def _lines() -> Iterator[str]:
 _LEAVE = ("/quit", "/exit")
 
 
-def _deliver(answer: Answer, format: Format, output: Path | None, mode: str) -> None:
+def _deliver(answer: Answer, trace: bool, format: Format, output: Path | None, mode: str) -> None:
+    if trace:
+        print(trace_of(answer), file=sys.stderr)
     if output is None:
         if sys.stdout.isatty() and format is Format.text:
             print()

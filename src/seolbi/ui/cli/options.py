@@ -24,14 +24,28 @@ PlantFolder = Annotated[
     ),
 ]
 Model = Annotated[
-    str, Option("--model", envvar="SEOLBI_MODEL", help="playbook, openai:NAME or local:HUB_ID_OR_PATH.")
+    str,
+    Option(
+        "--model",
+        envvar="SEOLBI_MODEL",
+        help="playbook, openai:NAME, ollama:NAME, anthropic:NAME or local:HUB_ID_OR_PATH.",
+    ),
 ]
-BaseUrl = Annotated[
-    str | None, Option("--base-url", envvar="SEOLBI_BASE_URL", help="The model server's address.")
-]
+BaseUrl = Annotated[str | None, Option("--base-url", envvar="SEOLBI_BASE_URL", help="The model server's address.")]
 Off = Annotated[
     list[str] | None,
     Option("--off", metavar="A,B", help=f"Switches to turn off: {', '.join(Switches.names())}."),
 ]
+Rescue = Annotated[bool, Option(envvar="SEOLBI_RESCUE", help="Let the playbook finish when the model does not.")]
+Summary = Annotated[bool, Option(envvar="SEOLBI_SUMMARY", help="Ask the model for a summary, and check it.")]
+Context = Annotated[
+    int | None,
+    Option(envvar="SEOLBI_CONTEXT", min=1024, metavar="TOKENS", help="The model's context length."),
+]
+Timeout = Annotated[
+    float,
+    Option(envvar="SEOLBI_TIMEOUT", min=0.1, metavar="SECONDS", help="How long to wait for a model server."),
+]
+Trace = Annotated[bool, Option("--trace", help="Show what the model was sent and what it said.")]
 AnswerFormat = Annotated[Format, Option("--format", case_sensitive=False, help="How to write the answer.")]
 Output = Annotated[Path | None, Option("--output", metavar="FILE", help="Write the answer here.")]

@@ -1,0 +1,55 @@
+import pytest
+from opentelemetry import trace
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import SimpleSpanProcessor
+from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
+
+from seolbi import Plant, SeolbiError
+
+from commands import seolbi
+from scripted import completion, model_server
+
+
+@pytest.fixture
+def spans(monkeypatch):
+    exporter, provider = InMemorySpanExporter(), TracerProvider()
+    provider.add_span_processor(SimpleSpanProcessor(exporter))
+    monkeypatch.setattr(trace, "get_tracer_provider", lambda: provider)
+    return exporter.get_finished_spans
+
+
+def ask():
+    with model_server(completion(("check_inventory", {"part_code": "BRG-002"}))) as server:
+        Plant(model="openai:m", base_url=server.url, summary=False).ask("BRG-002 재고")
+
+
+def test_spans_are_off_by_default(spans):
+    ask()
+    assert spans() == ()
+
+
+def test_spans_nest_and_hold_no_content(spans, monkeypatch):
+    monkeypatch.setenv("SEOLBI_OTEL", "1")
+    ask()
+    run, request, tool = spans()
+    assert [run.name, request.name, tool.name] == [
+        "invoke_agent seolbi",
+        "chat m",
+        "execute_tool check_inventory",
+    ]
+    assert request.parent.span_id == tool.parent.span_id == run.context.span_id
+    assert request.attributes["gen_ai.usage.input_tokens"] == 100
+    assert "BRG" not in "".join(span.to_json() for span in spans())
+
+
+def test_there_is_no_default_collector(monkeypatch):
+    monkeypatch.setenv("SEOLBI_OTEL", "1")
+    with pytest.raises(SeolbiError, match="OTEL_EXPORTER_OTLP_ENDPOINT"):
+        Plant()
+
+
+def test_spans_reach_the_users_collector():
+    with model_server("") as collector:
+        seolbi("ask", "BRG-002 재고", SEOLBI_OTEL="1", OTEL_EXPORTER_OTLP_ENDPOINT=collector.root)
+    [request] = collector.requests
+    assert request["path"] == "/v1/traces" and b"execute_tool check_inventory" in request["body"]
