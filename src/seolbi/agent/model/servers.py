@@ -67,7 +67,7 @@ def _anthropic(name: str, base_url: str | None) -> Server:
     from pydantic_ai.providers.anthropic import AnthropicProvider
 
     def settings(request: Request) -> ModelSettings:
-        return AnthropicModelSettings(temperature=0, max_tokens=request.max_tokens, anthropic_cache_messages=True)
+        return AnthropicModelSettings(max_tokens=request.max_tokens, anthropic_cache_messages=True)
 
     url = _hosted_or(base_url, "ANTHROPIC", _ANTHROPIC)
     root = url.geturl().rstrip("/").removesuffix("/v1")
