@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from seolbi.messages import SeolbiError
+from seolbi.messages import SeolbiError, message
 from seolbi.report.answer import Answer
 from seolbi.report.trace import trace_of
 from seolbi.sample import SAMPLE_PLANT
@@ -21,7 +21,7 @@ class Recorder:
         self._path = data_folder / FILE_NAME
         # A plant that holds its own data can be moved with it, and the sample moves with each install.
         own = "." if data_folder.parent == plant_folder else str(plant_folder)
-        self._plant = "sample" if plant_folder == SAMPLE_PLANT else own
+        self._plant = "sample" if plant_folder == SAMPLE_PLANT else _storable(own)
         self._appender = Appender(self._path)
         self._has_warned = False
         self._telemetry = None
@@ -37,16 +37,17 @@ class Recorder:
             self._plant,
             asked_at,
             answer.question,
-            answer.policy,
+            _storable(answer.policy),
             answer.outcome,
-            answer.to_json(),
+            _storable(answer.to_json()),
             trace_of(answer),
         )
         try:
             self._appender.append(run)
         except SeolbiError as error:
             if not self._has_warned:
-                logging.getLogger("seolbi").warning(error.message.text(answer.language))
+                warning = message("runs.not_logged", cause=error.message)
+                logging.getLogger("seolbi").warning(warning.text(answer.language))
             self._has_warned = True
         if self._telemetry:
             self._telemetry.emit(answer)
@@ -59,3 +60,8 @@ class Recorder:
     def close(self) -> None:
         if self._telemetry:
             self._telemetry.close()
+
+
+def _storable(text: str) -> str:
+    """SQLite refuses lone surrogates: a model's half of an emoji, or a folder's name in CP949."""
+    return text.encode(errors="backslashreplace").decode()

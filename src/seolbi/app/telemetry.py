@@ -7,11 +7,14 @@ from opentelemetry import trace
 from opentelemetry.context import Context
 from opentelemetry.util.types import AttributeValue
 
-from seolbi.agent.exchange import Usage
+from seolbi.agent.exchange import Exchange, Usage
+from seolbi.agent.run import Observation, Run
 from seolbi.messages import SeolbiError
 from seolbi.report.answer import Answer
 
 _ENDPOINTS = ("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", "OTEL_EXPORTER_OTLP_ENDPOINT")
+_TIMEOUTS = ("OTEL_EXPORTER_OTLP_TRACES_TIMEOUT", "OTEL_EXPORTER_OTLP_TIMEOUT")
+_EXPORT_SECONDS = 1  # closing waits for the export, and the SDK would retry a dead collector for 10
 
 
 class Telemetry:
@@ -31,7 +34,8 @@ class Telemetry:
                 raise SeolbiError("runs.no_otel_extra") from error
             service = {"service.name": os.environ.get("OTEL_SERVICE_NAME", "seolbi")}
             provider = self._own = TracerProvider(resource=Resource.create(service))
-            self._own.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
+            timeout = None if any(map(os.environ.get, _TIMEOUTS)) else _EXPORT_SECONDS
+            self._own.add_span_processor(BatchSpanProcessor(OTLPSpanExporter(timeout=timeout)))
         self._tracer = provider.get_tracer("seolbi")
 
     def emit(self, answer: Answer) -> None:
@@ -41,19 +45,22 @@ class Telemetry:
             "seolbi.policy": answer.policy,
             "seolbi.outcome": answer.outcome,
         }
-        parent = self._span("invoke_agent", "seolbi", run.started, run.seconds, facts, answer.outcome == "partial")
+        error: str = (run.stop or "partial") if answer.outcome == "partial" else ""
+        parent = self._span("invoke_agent", "seolbi", run, facts, error)
         provider, _, model = answer.policy.partition(":")
         for exchange in run.exchanges:
             about = {
                 "gen_ai.provider.name": provider,
                 "gen_ai.request.model": model,
-                **_tokens(exchange.usage),
+                **(_tokens(exchange.usage) if exchange.reply else {}),
             }
-            self._span("chat", model, exchange.started, exchange.seconds, about, exchange.reply is None, parent)
+            error = "" if exchange.reply else "request_failed" if exchange.error else "timeout"
+            self._span("chat", model, exchange, about, error, parent)
         for seen in run.observations:
             tool = seen.call.tool if seen.call.tool in run.tools else "unknown"  # a model's own word is content
             about = {"gen_ai.tool.name": tool, "seolbi.status": seen.status, "seolbi.cached": seen.cached}
-            self._span("execute_tool", tool, seen.started, seen.seconds, about, seen.status == "error", parent)
+            error = (seen.refusal or "tool_error") if seen.status == "error" else ""
+            self._span("execute_tool", tool, seen, about, error, parent)
 
     def close(self) -> None:
         if self._own:
@@ -63,22 +70,26 @@ class Telemetry:
         self,
         operation: str,
         subject: str,
-        started: float,
-        seconds: float,
+        timed: Run | Exchange | Observation,
         facts: Mapping[str, AttributeValue],
-        failed: bool,
+        error: str,
         parent: Context | None = None,
     ) -> Context:
         attributes = {"gen_ai.operation.name": operation, **facts}
-        span = self._tracer.start_span(
-            f"{operation} {subject}", parent, attributes=attributes, start_time=int(started * 1e9)
-        )
-        if failed:
+        kind = trace.SpanKind.CLIENT if isinstance(timed, Exchange) else trace.SpanKind.INTERNAL
+        name = f"{operation} {subject}".strip()
+        span = self._tracer.start_span(name, parent, kind, attributes, start_time=int(timed.started * 1e9))
+        if error:
+            span.set_attribute("error.type", error)
             span.set_status(trace.StatusCode.ERROR)
-        span.end(int((started + seconds) * 1e9))
+        span.end(int((timed.started + timed.seconds) * 1e9))
         return trace.set_span_in_context(span)
 
 
 def _tokens(usage: Usage) -> dict[str, AttributeValue]:
-    counts = {"input_tokens": usage.input_tokens, "output_tokens": usage.output_tokens}
+    counts = {
+        "input_tokens": usage.input_tokens,
+        "output_tokens": usage.output_tokens,
+        "cache_read.input_tokens": usage.cached_tokens or None,
+    }
     return {f"gen_ai.usage.{name}": count for name, count in counts.items() if count is not None}

@@ -1,62 +1,97 @@
 """A run step by step: what a model was sent, what it said, and what each call gave."""
 
 import json
+import math
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import asdict
 
 from seolbi.agent.exchange import Exchange, Request
-from seolbi.agent.run import Step
+from seolbi.agent.run import Run, Step
+from seolbi.messages import Message, message
 from seolbi.report.answer import Answer
 from seolbi.report.document import printable
 
+Lines = Iterator[str | Message]
+
 
 def trace_of(answer: Answer) -> str:
-    run = answer.run
-    sections = [
-        (
-            exchange.started,
-            list(_exchange(exchange, number, run.exchanges[number - 2] if number > 1 else None)),
-        )
-        for number, exchange in enumerate(run.exchanges, 1)
-    ]
-    sections += [(step.observations[0].started, list(_step(step))) for step in run.steps if step.observations]
-    lines = [line for _, section in sorted(sections, key=lambda each: each[0]) for line in section]
-    if run.stop:
-        lines.append(f"== stopped: {run.stop} {run.failure}".strip())
-    if answer.summary or answer.summary_rejection:
-        lines.append("== summary " + ("shown" if answer.summary else f"dropped: {answer.summary_rejection}"))
-    return printable("\n".join(lines))
+    """Headings are in the answer's language; what was sent and said is as it was."""
+    lines = [*_in_order(answer.run), *_ending(answer)]
+    return printable("\n".join(line if isinstance(line, str) else line.text(answer.language) for line in lines))
 
 
-def _exchange(exchange: Exchange, number: int, previous: Exchange | None) -> Iterator[str]:
-    yield f"== request {number}" + (f" ({exchange.left_out} turns shortened or left out)" if exchange.left_out else "")
-    yield from _request(exchange.request, previous.request if previous else Request([]))
-    usage = exchange.usage
-    if exchange.reply:
-        yield f"== reply {number}: {usage.input_tokens} tokens in, {usage.output_tokens} out, {exchange.seconds:.1f} s"
-        yield exchange.reply.raw
-    else:
-        yield f"== no reply {number}: {exchange.error or 'the time ran out'}"
-    if exchange.prompt_cut:
-        yield "(the server seems to have cut the prompt)"
+def _in_order(run: Run) -> Lines:
+    requests = deque(enumerate(run.exchanges, 1))
+
+    def ended_by(time: float) -> Lines:
+        while requests and requests[0][1].started + requests[0][1].seconds <= time:
+            number, exchange = requests.popleft()
+            yield message("runs.trace_request", number=number)
+            if exchange.left_out:
+                yield message("runs.trace_left_out", count=exchange.left_out)
+            yield from _request(exchange.request, run.exchanges[number - 2].request if number > 1 else Request([]))
+            yield from _reply(exchange, number)
+
+    for step in run.steps:
+        # A conclusion has no time of its own, and follows its policy's last request.
+        yield from ended_by(min((seen.started for seen in step.observations), default=math.inf))
+        yield from _step(step)
+    yield from ended_by(math.inf)
 
 
-def _request(request: Request, previous: Request) -> Iterator[str]:
+def _request(request: Request, previous: Request) -> Lines:
     pairs = zip(request.turns, previous.turns, strict=False)
     same = next((n for n, (a, b) in enumerate(pairs) if a != b), min(len(request.turns), len(previous.turns)))
     if same:
-        yield f"(the first {same} turns as in the request before)"
+        yield message("runs.trace_same_turns", count=same)
     for turn in request.turns[same:]:
-        calls = map(str, turn.calls) if turn.role == "assistant" else ()
-        yield f"[{turn.role}] " + "\n".join(filter(None, [turn.text, *calls]))
-    if request.tools:
-        tools = json.dumps([asdict(tool) for tool in request.tools], ensure_ascii=False)
-        yield f"[tools] {'as before' if request.tools == previous.tools else tools}"
+        calls = [str(call) for call in turn.calls]
+        if turn.role == "tool":
+            yield f"[{' '.join([turn.role, *calls])}] {turn.text}"
+        else:
+            yield f"[{turn.role}] " + "\n".join(filter(None, [turn.text, *calls]))
+    if request.tools and request.tools == previous.tools:
+        yield message("runs.trace_same_tools")
+    elif request.tools:
+        yield f"[tools] {json.dumps([asdict(tool) for tool in request.tools], ensure_ascii=False)}"
     if request.schema:
         yield f"[schema] {json.dumps(request.schema, ensure_ascii=False)}"
 
 
-def _step(step: Step) -> Iterator[str]:
-    yield f"== calls by the {step.by}"
+def _reply(exchange: Exchange, number: int) -> Lines:
+    if reply := exchange.reply:
+        sent, said = (
+            "?" if count is None else count for count in (reply.usage.input_tokens, reply.usage.output_tokens)
+        )
+        yield message("runs.trace_reply", number=number, sent=sent, said=said, seconds=exchange.seconds)
+        yield reply.raw
+        if reply.cut_short:
+            yield message("runs.trace_cut_short")
+    else:
+        cause = exchange.error or message("runs.trace_out_of_time")
+        yield message("runs.trace_no_reply", number=number, seconds=exchange.seconds, cause=cause)
+    if exchange.prompt_cut:
+        yield message("runs.trace_prompt_cut")
+
+
+def _step(step: Step) -> Lines:
+    if step.decision.calls:
+        yield message("runs.trace_calls", by=step.by)
+    else:
+        yield message("runs.trace_conclusion", by=step.by, ending=step.decision.ending)
     for seen in step.observations:
-        yield f"{seen.call} -> {seen.status}{' (cached)' * seen.cached}: {seen.result.brief}"
+        remark = seen.refusal or ("cached" if seen.cached else "")
+        yield f"{seen.call} -> {seen.status}{f' ({remark})' if remark else ''}: {seen.result.brief}"
+
+
+def _ending(answer: Answer) -> Lines:
+    run = answer.run
+    if run.stop:
+        yield message("runs.trace_stopped", cause=": ".join(filter(None, [run.stop, run.failure])))
+    if answer.summary:
+        yield message("runs.trace_summary_shown", summary=answer.summary)
+    elif answer.summary_rejection:
+        yield message("runs.trace_summary_dropped", cause=answer.summary_rejection)
+    elif run.exchanges:
+        yield message("runs.trace_no_summary")

@@ -9,7 +9,8 @@ from pathlib import Path
 from seolbi.messages import SeolbiError
 
 FILE_NAME = "seolbi.sqlite"
-REVISION = "0001"
+REVISION = "0001"  # revisions count up, so a newer store is known without Alembic
+_LOCK_SECONDS = 1.0
 # What the migrations give; a test holds the two together.
 _NEW_STORE = (
     "CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL,"
@@ -36,6 +37,7 @@ class LoggedRun:
 class Appender:
     def __init__(self, path: Path) -> None:
         self._path, self._lock = path, threading.Lock()
+        self._patience = _LOCK_SECONDS
 
     def append(self, run: LoggedRun) -> None:
         row = asdict(run) | {"asked_at": f"{run.asked_at.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f}"}
@@ -47,18 +49,23 @@ class Appender:
                     with transaction(self._path):  # which migrates
                         pass
                     self._insert(row)
+                self._patience = _LOCK_SECONDS
             except sqlite3.Error as error:
+                self._patience = 0  # a store that stays locked delays one answer, not each
                 raise SeolbiError("runs.store_unusable", path=str(self._path), cause=str(error)) from error
 
     def _insert(self, row: dict[str, str]) -> bool:
-        """False where the store is at another revision."""
-        db = sqlite3.connect(self._path, isolation_level=None)
+        """False where the store is at an older revision."""
+        db = sqlite3.connect(self._path, timeout=self._patience, isolation_level=None)
         try:
             db.execute("BEGIN IMMEDIATE")
             if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
                 for statement in _NEW_STORE:
                     db.execute(statement)
-            if db.execute("SELECT version_num FROM alembic_version").fetchone() != (REVISION,):
+            [revision] = db.execute("SELECT coalesce(max(version_num), '') FROM alembic_version").fetchone()
+            if revision > REVISION:
+                raise SeolbiError("runs.newer_store", path=str(self._path))
+            if revision < REVISION:
                 return False
             db.execute(f"INSERT INTO runs ({', '.join(row)}) VALUES (:{', :'.join(row)})", row)
             db.commit()

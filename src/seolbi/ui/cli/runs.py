@@ -11,17 +11,16 @@ import typer
 from seolbi.app.folders import data_folder, find_plant
 from seolbi.app.recorder import Recorder
 from seolbi.messages import SeolbiError, message
-from seolbi.report.document import Table, printable
+from seolbi.report.document import Table, one_line, printable
 from seolbi.report.terminal import print_report
 from seolbi.ui.cli.console import chosen_language, console_on, tell
-from seolbi.ui.cli.options import PlantFolder, Trace
+from seolbi.ui.cli.options import AnswerFormat, Format, PlantFolder, Trace
 
 if TYPE_CHECKING:
     from seolbi.store.runs import RunLog
 
 app = typer.Typer(help="List, show and prune past questions.")
 Limit = Annotated[int, typer.Option(min=1, max=100_000, help="How many to list.")]
-AsJson = Annotated[bool, typer.Option("--json", help="The answer as JSON.")]
 
 
 @app.callback(invoke_without_command=True)
@@ -50,7 +49,7 @@ def show(
     context: typer.Context,
     id: Annotated[int, typer.Argument(min=1, max=2**62)],
     plant: PlantFolder = None,
-    as_json: AsJson = False,
+    format: AnswerFormat = Format.text,
     trace: Trace = False,
 ) -> None:
     """One run's question and answer."""
@@ -58,15 +57,22 @@ def show(
     if run is None:
         raise SeolbiError("runs.no_such_run", id=id)
     if trace:
-        print(run.trace, end="\n\n")
-    print(run.answer if as_json else printable(f"> {run.question}\n\n{json.loads(run.answer)['text']}"))
+        print(run.trace, file=sys.stderr)
+    if format is Format.json:
+        # JSON leaves some of a terminal's control characters bare; escaped, they mean the same.
+        print("".join(printable(char) or f"\\u{ord(char):04x}" for char in run.answer))
+    else:
+        question = f"> {one_line(run.question)}\n\n" if format is Format.text else ""
+        print(question + printable(json.loads(run.answer)["text"]))
 
 
 @app.command()
 def prune(
     context: typer.Context,
     plant: PlantFolder = None,
-    older_than: Annotated[int | None, typer.Option(min=0, max=36500, metavar="DAYS")] = None,
+    older_than: Annotated[
+        int | None, typer.Option(min=0, max=36500, metavar="DAYS", help="Only runs older than this.")
+    ] = None,
     keep: Annotated[int | None, typer.Option(min=0, max=2**31, help="The newest to keep, however old.")] = None,
 ) -> None:
     """Delete old runs."""
