@@ -10,6 +10,7 @@ from pathlib import Path
 from seolbi.agent.exchange import Reply, Request, Usage
 from seolbi.agent.run import PolicyError
 
+_CACHED_PROMPTS = 2  # each holds most of a gigabyte; the default of 16 ran a 24 GB machine out of memory
 _MODEL_FILES = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
 
 
@@ -36,7 +37,13 @@ class LocalModel:
         from mistralrs import Runner, Which
 
         self.name = name
-        self._runner = Runner(Which.Plain(model_id=str(folder)), in_situ_quant="Q4K", token_source="none", max_seqs=1)
+        self._runner = Runner(
+            Which.Plain(model_id=str(folder)),
+            in_situ_quant="Q4K",
+            token_source="none",
+            max_seqs=1,
+            prefix_cache_n=_CACHED_PROMPTS,
+        )
         self._busy = threading.Lock()
 
     async def complete(self, request: Request) -> Reply:
