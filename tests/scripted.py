@@ -48,6 +48,23 @@ def completion(*calls, content=None, usage=(100, 10), finish=None):
     return body
 
 
+def message(*calls, content=None, usage=(100, 10), finish=None):
+    """The same as an Anthropic message."""
+    blocks = [{"type": "text", "text": content}] if content else []
+    blocks += [
+        {"type": "tool_use", "id": f"toolu_{n}", "name": name, "input": arguments}
+        for n, (name, arguments) in enumerate(calls)
+    ]
+    stop = {"length": "max_tokens"}.get(finish, "tool_use" if calls else "end_turn")
+    body = {"id": "msg_1", "type": "message", "role": "assistant", "model": "m", "content": blocks, "stop_reason": stop}
+    return body | ({"usage": {"input_tokens": usage[0], "output_tokens": usage[1]}} if usage else {})
+
+
+def event_stream(*frames):
+    lines = [f"data: {frame if isinstance(frame, str) else json.dumps(frame)}\n\n" for frame in frames]
+    return 200, {"Content-Type": "text/event-stream"}, "".join(lines)
+
+
 @contextmanager
 def model_server(*replies):
     """A reply is a JSON body, (status, headers, body) or a function of the request. The last repeats."""

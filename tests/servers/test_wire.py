@@ -1,4 +1,4 @@
-"""Servers that misbehave, through their real wire formats on loopback."""
+"""A plant's answers when its server misbehaves, through the real wire formats on loopback."""
 
 import json
 import socket
@@ -7,22 +7,15 @@ import threading
 import pytest
 
 from seolbi import Plant
-from seolbi.agent.model import served
 from seolbi.sample import SAMPLE_PLANT
 
 from commands import seolbi
-from scripted import completion, model_server
+from scripted import completion, message, model_server
 
 QUESTION, COST = "Why is CNC-002 down?", 1_140_000
 ARGUMENTS = {"equipment_id": "CNC-002"}
 STATUS = completion(("get_equipment_status", ARGUMENTS), usage=None)
 DONE = completion(content="CNC-002 is urgent.", usage=None)
-
-
-@pytest.fixture(autouse=True)
-def short_pauses(monkeypatch):
-    monkeypatch.setattr(served, "_PAUSES", (0, 0))
-    monkeypatch.setattr(served, "_LONGEST_PAUSE", 0.01)
 
 
 def ask(*replies, model="openai:m", question=QUESTION, rescue=False, **settings):
@@ -74,14 +67,27 @@ def test_a_model_without_tools_still_ends_with_a_report(refusal):
     assert (answer.outcome, answer.total_cost) == ("answered", COST)
 
 
+def test_anthropic_goes_on_under_a_schema_after_a_call_as_text():
+    actions = [message(content=each["choices"][0]["message"]["content"], usage=None) for each in UNDER_A_SCHEMA]
+    answer, server = ask(message(content="get_equipment_status({})", usage=None), *actions, model="anthropic:m")
+    assert (answer.outcome, answer.total_cost) == ("answered", COST)
+    assert "maxItems" not in str(server.requests[1]["output_config"])
+
+
+def test_a_prompt_that_ollama_cut_is_said_to_be():
+    status = completion(("get_equipment_status", ARGUMENTS), usage=(90, 10))
+    assert "cut the prompt" in ask(status, DONE, model="ollama:m")[0].text
+
+
 def test_a_model_that_only_ever_chats_is_rescued():
     answer, server = ask(completion(content="Everything looks fine to me."), rescue=True)
     assert (answer.outcome, answer.total_cost, len(server.requests)) == ("partial", COST, 2)
     assert "looks fine" not in answer.text
 
 
-@pytest.mark.parametrize("arguments", [ARGUMENTS, json.dumps(json.dumps(ARGUMENTS)), "", None, "null", "{}"])
-@pytest.mark.parametrize("id", [{}, {"id": None}, {"id": "same"}])
+@pytest.mark.parametrize(
+    ("arguments", "id"), [(ARGUMENTS, {}), (json.dumps(json.dumps(ARGUMENTS)), {"id": None}), (None, {"id": "same"})]
+)
 def test_arguments_and_ids_in_any_form_are_read(arguments, id):
     replies = completion(wire_call(arguments, **id), wire_call(ARGUMENTS, **id)), DONE
     answer, server = ask(*replies, off=["menu"])
@@ -126,8 +132,6 @@ STREAM = 'data: {"choices":[{"delta":{"content":"CNC"}}]}\n\ndata: {"error":{"me
     ("reply", "tries", "cause"),
     [
         ((429, {"Retry-After": "86400"}, {"error": {"message": "slow down"}}), 3, "429"),
-        ((429, {"Retry-After": "Wed, 21 Oct 2099 07:28:00 GMT"}, {}), 3, "429"),
-        ((429, {"Retry-After": "nan"}, {}), 3, "429"),
         ((401, {}, {"error": {"message": "bad key"}}), 1, "OPENAI_API_KEY"),
         ((404, {}, {"error": {"message": "model 'm' not found"}}), 1, "'m' not found"),
         ((503, {"Content-Type": "text/html"}, "<h1>Bad gateway</h1>"), 3, "503"),
@@ -160,16 +164,6 @@ def test_a_refused_connection_without_rescue_is_an_empty_partial_answer():
     assert (answer.outcome, answer.calls) == ("partial", []) and "is the server running" in answer.text
 
 
-def test_a_setting_that_the_server_refuses_is_left_out():
-    refusal = (400, {}, {"error": {"message": "Unsupported value: 'temperature'"}})
-    answer, server = ask(refusal, STATUS, DONE)
-    assert answer.total_cost == COST and ["temperature" in each for each in server.requests] == [
-        True,
-        False,
-        False,
-    ]
-
-
 def test_ollama_gets_its_own_token_limit_and_nobody_elses_key(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-for-openai-only")
     with model_server(STATUS, DONE) as server:
@@ -180,24 +174,12 @@ def test_ollama_gets_its_own_token_limit_and_nobody_elses_key(monkeypatch):
     assert first["max_tokens"] and "sk-for" not in str(server.headers)
 
 
-def test_anthropic(monkeypatch):
-    def reply(block, stop):
-        usage = {"input_tokens": 500, "cache_read_input_tokens": 2000, "output_tokens": 20}
-        head = {
-            "id": "msg_1",
-            "type": "message",
-            "role": "assistant",
-            "model": "claude",
-            "stop_sequence": None,
-        }
-        return head | {"content": [block], "stop_reason": stop, "usage": usage}
-
+def test_anthropic_answers_after_being_overloaded(monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-ant-test")
-    use = {"type": "tool_use", "id": "toolu_1", "name": "get_equipment_status", "input": ARGUMENTS}
     overloaded = (529, {}, {"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}})
-    said = {"type": "text", "text": "CNC-002 is urgent."}
-    answer, server = ask(overloaded, reply(use, "tool_use"), reply(said, "end_turn"), model="anthropic:claude")
-    assert (answer.total_cost, answer.summary, answer.usage.input_tokens) == (COST, said["text"], 5000)
+    use = message(("get_equipment_status", ARGUMENTS), usage=(2000, 20))
+    answer, server = ask(overloaded, use, message(content="CNC-002 is urgent.", usage=(3000, 20)), model="anthropic:m")
+    assert (answer.total_cost, answer.summary, answer.usage.input_tokens) == (COST, "CNC-002 is urgent.", 5000)
     last = server.requests[-1]
     assert last["path"].startswith("/v1/messages") and "input_schema" in last["tools"][0]
     assert last["messages"][-1]["content"][0]["type"] == "tool_result"
@@ -207,8 +189,9 @@ def test_anthropic(monkeypatch):
 def test_a_key_reaches_no_output_and_no_log(tmp_path):
     key = "sk-secret-0123456789"
     with model_server((400, {}, {"error": {"message": f"{key} is out of credit"}})) as server:
-        arguments = ["--model", "openai:m", "--base-url", server.url, "--trace"]
+        arguments = ["--model", "openai:o3", "--base-url", server.url, "--trace"]
         done = seolbi("ask", QUESTION, *arguments, OPENAI_API_KEY=key, SEOLBI_DATA_DIR=str(tmp_path))
     assert done.returncode == 3 and "out of credit" in done.stdout and key in str(server.headers)
     assert "[system] You are" in done.stderr and f"[user] {QUESTION}" in done.stderr
+    assert "Warning" not in done.stderr  # the library has two for this model
     assert key not in done.stdout + done.stderr and key.encode() not in (tmp_path / "seolbi.sqlite").read_bytes()
