@@ -41,7 +41,8 @@ class Menu:
         self._views: WeakKeyDictionary[Run, _View] = WeakKeyDictionary()
 
     def status(self, run: Run) -> Offer | None:
-        return self._offer(run, lambda view: {"equipment_id": view.machine_choice(view.read)})
+        offer = self._offer(run, lambda view: {"equipment_id": view.machine_choice(view.read | view.scopes)})
+        return offer if offer and ALL in offer.choices["equipment_id"].values else None  # nothing is left to read
 
     def history(self, run: Run) -> Offer | None:
         def choices(view: _View) -> dict[str, Choice]:
@@ -103,6 +104,7 @@ class _View:
         statuses = [seen.result.data for seen in run.observations if isinstance(seen.result.data, Status)]
         machines = [each for status in statuses for each in status.machines]
         self.read = {each.machine.id for each in machines}
+        self.scopes = {status.scope for status in statuses}
         wants_history = self.said.periods or self.said.cues & _ASKS_FOR_HISTORY
         normal = {each.machine.id for each in machines if each.urgency == "normal"}
         self.left_alone = set() if wants_history else normal - set(self.named)
@@ -128,8 +130,8 @@ class _View:
         return _first([*(code for said in self._asked for code in said.codes), *shown])
 
     def machine_choice(self, barred: set[str]) -> Choice:
-        values = _first(name for name in self.machines if name not in barred)
-        return Choice([*values, ALL], words=not self.reading.is_complete, required=True)
+        values = [name for name in (*_first(self.machines), ALL) if name not in barred]
+        return Choice(values, words=not self.reading.is_complete, required=True)
 
     def objection(self, call: Call) -> str:
         for name in _CODE_ARGUMENTS:

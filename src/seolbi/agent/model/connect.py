@@ -40,7 +40,7 @@ def model_policy(
 
 
 def _local(name: str, loading: Loading) -> ChatModel:
-    if not (find_spec("mistralrs") and find_spec("huggingface_hub")):
+    if not all(map(find_spec, ("mistralrs", "huggingface_hub", "psutil"))):
         raise ModelError("missing_extra", "local")
     from seolbi.agent.model.local import LocalModel, model_folder
 

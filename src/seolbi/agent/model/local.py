@@ -6,11 +6,13 @@ import os
 import threading
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from seolbi.agent.exchange import Reply, Request, Usage
 from seolbi.agent.run import PolicyError
 
-_CACHED_PROMPTS = 2  # each holds most of a gigabyte; the default of 16 ran a 24 GB machine out of memory
+_SPARE_MEMORY = 0.2  # of the whole
+_FEWEST_REQUESTS = 4  # between two loads, where memory is short for other reasons
 _MODEL_FILES = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
 
 
@@ -34,17 +36,26 @@ class LocalModel:
     def __init__(self, name: str, folder: Path) -> None:
         """Loads the model, which takes a while and holds the interpreter's lock throughout."""
         os.environ.setdefault("RUST_LOG", "off")
+        self.name, self._folder = name, folder
+        self._busy = threading.Lock()
+        self._load()
+
+    def _load(self) -> None:
         from mistralrs import Runner, Which
 
-        self.name = name
-        self._runner = Runner(
-            Which.Plain(model_id=str(folder)),
-            in_situ_quant="Q4K",
-            token_source="none",
-            max_seqs=1,
-            prefix_cache_n=_CACHED_PROMPTS,
-        )
-        self._busy = threading.Lock()
+        self._runner: Any = None  # the old one goes first
+        which = Which.Plain(model_id=str(self._folder))
+        self._runner = Runner(which, in_situ_quant="Q4K", token_source="none", max_seqs=1)
+        self._requests = 0
+
+    def _keep_memory(self) -> None:
+        """On a CPU, mistral.rs keeps every prompt it has seen, at about 0.6 GB each. Only a new load frees them."""
+        import psutil
+
+        memory = psutil.virtual_memory()
+        if self._requests >= _FEWEST_REQUESTS and memory.available < _SPARE_MEMORY * memory.total:
+            self._load()
+        self._requests += 1
 
     async def complete(self, request: Request) -> Reply:
         try:
@@ -58,6 +69,7 @@ class LocalModel:
         # Left to itself, a model spends half of its reply on indentation.
         schema = request.schema and {**request.schema, "x-guidance": {"whitespace_flexible": False}}
         with self._busy:
+            self._keep_memory()
             response = self._runner.send_chat_completion_request(
                 ChatCompletionRequest(
                     model="default",
