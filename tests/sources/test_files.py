@@ -10,7 +10,7 @@ import pytest
 from pydantic import ValidationError
 
 from seolbi.plant.records import Alarm, Equipment, Part, WorkOrder
-from seolbi.sources import indexing
+from seolbi.sources import discovery
 from seolbi.sources.files import FileSource, has_tables
 from seolbi.sources.mapping import TableMapping
 from seolbi.sources.protocol import AlarmCount, Where, WorkCount
@@ -137,7 +137,7 @@ def test_a_mapping_names_file_columns_values_and_date_order(source_of):
         ({"parts.csv": "code\nA\n"}, {"file": "erp.csv"}, "does not exist. Files there: parts.csv"),
         ({"parts.csv": "code,stock,stock\nA,1,2\n"}, {}, 'more than one column "stock"'),
         ({"parts.csv": "code\nA\n", "재고.csv": "code\nB\n"}, {}, "none was read: parts.csv, 재고.csv"),
-        ({"부품.xlsx": b"PK"}, {}, "Save the sheet as CSV"),
+        ({"부품.xlsx": b"PK"}, {}, "not really a .xlsx file"),
         ({}, {"date_order": "mdy"}, "Add parts.csv"),
     ],
 )
@@ -164,8 +164,8 @@ def test_has_tables(folder):
 def test_only_what_changed_is_read_again(source_of, folder, monkeypatch):
     source = source_of(PLANT)
     equipment, codes, version = source.equipment(), source.alarm_codes(), source.info("parts").version
-    read, read_rows = [], indexing.read_rows
-    monkeypatch.setattr(indexing, "read_rows", lambda path: read.append(path.name) or read_rows(path))
+    read, read_rows = [], discovery.read_rows
+    monkeypatch.setattr(discovery, "read_rows", lambda path: read.append(path.name) or read_rows(path))
     (folder / "재고.tsv").write_text("code\nB-1\n")
     source.refresh()
     assert list(source_of({}).parts()) == list(source.parts()) == [Part("B-1")]

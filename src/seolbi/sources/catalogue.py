@@ -7,10 +7,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
+from seolbi.messages import message
 from seolbi.plant.codes import code_key
 from seolbi.plant.records import Equipment, Part
 from seolbi.sources import table_index
 from seolbi.sources.findings import Doubt
+from seolbi.sources.overlaps import in_order
 from seolbi.sources.protocol import Table, TableInfo
 from seolbi.sources.roster import Roster
 from seolbi.sources.table_index import FileKey, Summary
@@ -70,8 +72,7 @@ class Catalogue:
         return self._kept("equipment", ("equipment", *_HISTORY), lambda: self.roster().machines)
 
     def parts(self) -> Sequence[Part]:
-        query = "SELECT * FROM parts ORDER BY rowid"
-        return self._kept("parts", ("parts",), lambda: tuple(Part(*row[1:]) for row in self.db.execute(query)))
+        return self._kept("parts", ("parts",), lambda: tuple(Part(*row) for row in self._latest("parts")))
 
     def codes(self) -> AlarmCodes:
         return self._kept("codes", _HISTORY, lambda: AlarmCodes(self._summaries(*_HISTORY)))
@@ -88,13 +89,21 @@ class Catalogue:
             for summary in self._summaries("equipment", "alarms"):
                 doubts += summary.doubts
                 doubts += self.roster().stray_alarms(summary.info.name, summary.names.active)
-            return doubts
+            rivals = "SELECT id FROM equipment GROUP BY id HAVING count(DISTINCT coalesce(state, '')) > 1"
+            return doubts + [Doubt(message("sources.rival_lists", id=id), id) for (id,) in self.db.execute(rivals)]
 
         return self._kept("doubts", ("equipment", *_HISTORY), make)
 
+    def _latest(self, table: Table) -> Iterable[tuple[Any, ...]]:
+        """Where several files list one code, the last by name stands."""
+        names = dict(self.db.execute("SELECT id, name FROM files WHERE holds = ?", (table,)))
+        order = {id: in_order(name) for id, name in names.items()}
+        rows = sorted(self.db.execute(f"SELECT * FROM {table} ORDER BY rowid"), key=lambda row: order[row[0]])
+        return {row[1]: row[1:] for row in rows}.values()
+
     def _listed(self) -> list[Equipment]:
         machines: dict[str, Equipment] = {}
-        for _, *fields in self.db.execute("SELECT * FROM equipment ORDER BY rowid"):
+        for fields in map(list, self._latest("equipment")):
             fields[-1] = tuple(filter(None, map(str.strip, _BETWEEN_ALIASES.split(fields[-1]))))
             machines[fields[0]] = Equipment(*fields)
         return list(machines.values())

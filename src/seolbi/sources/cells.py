@@ -7,7 +7,8 @@ from functools import partial
 from typing import Any
 
 from seolbi.sources.dates import DateOrder, read_time
-from seolbi.sources.layout import Layout, Row
+from seolbi.sources.grid import Row
+from seolbi.sources.layout import Layout
 from seolbi.sources.numbers import read_hours, read_number
 from seolbi.sources.protocol import Table
 from seolbi.sources.words import value_key, words

@@ -1,74 +1,170 @@
-"""Which files of a plant folder hold which table."""
+"""Which files and sheets of a plant folder hold which table."""
 
+import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from seolbi.messages import Message, message
+from seolbi.sources.grid import Row, read_rows
+from seolbi.sources.isolation import isolated
+from seolbi.sources.layout import best_layout
 from seolbi.sources.protocol import TABLES, Table
+from seolbi.sources.survey import WORKBOOKS, Survey, surveyed
 from seolbi.sources.words import name_key, words
 
-_TEXT = (".csv", ".tsv", ".txt")
-# Recognised though not read, or a workbook of alarms would pass for a plant that has none.
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls")
+if TYPE_CHECKING:
+    from seolbi.sources.mapping import TableMapping
+
+_SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOKS)
+_HISTORY = ("alarms", "work_orders")
+_PERIOD = re.compile(r"(?i)\d+\s?(?:년|월|일|분기|주차?)?|(?<![a-z])q(?=\d)")
 
 
 @dataclass(frozen=True)
 class TableFile:
-    table: Table
-    name: str
+    file: str  # relative to the plant folder
     path: Path
+    sheet: str | None = None  # None: not a workbook
+    head: Sequence[Row] = ()  # a sheet's first rows
     error: Message | None = None  # why it is not to be read
+
+    @property
+    def name(self) -> str:
+        return f"{self.file} [{self.sheet}]" if self.sheet else self.file
+
+    def rows(self) -> Iterator[Row]:
+        if self.sheet is None:
+            return read_rows(self.path)
+        return chain.from_iterable(isolated("seolbi.sources.workbook:batches", self.path, self.sheet))
 
 
 def has_tables(folder: Path) -> bool:
-    """Whether the folder holds a table file by a recognised name."""
-    return bool(_recognised(folder))
+    """Whether the folder holds a table under a recognised name, as a file or as a sheet."""
+    paths = _candidates(folder)
+    if any(_table_of(folder, path) for path in paths):
+        return True
+    return any(_named(sheet) for path in paths if _is_workbook(path) for sheet in surveyed(path).heads)
 
 
-def find_files(folder: Path, named: Mapping[Table, str]) -> list[TableFile]:
-    """`named` holds the files that plant.toml names, which go before any recognised ones."""
-    recognised = _recognised(folder)
-    found = []
-    for table in TABLES:
-        if table in named:
-            found.append(_named_file(folder, table, named[table]))
-        elif len(paths := recognised.get(table, [])) > 1:
-            names = [_shown(path.name) for path in paths]
+def may_hold_tables(folder: Path, *, with_text: bool) -> bool:
+    return any(with_text or path.suffix.lower() != ".txt" for path in _candidates(folder))
+
+
+class Discovery:
+    """One look at the folder. What `plant.toml` names goes before what is recognised."""
+
+    def __init__(
+        self, folder: Path, mappings: Mapping[Table, "TableMapping"], survey: Callable[[str, Path], Survey]
+    ) -> None:
+        self._folder, self._mappings, self._survey = folder, mappings, survey
+        self._paths = _candidates(folder)
+        self._opened: dict[Path, list[TableFile]] = {}
+        self.tables = {table: self._files_of(table) for table in TABLES}
+
+    def unclaimed(self) -> list[TableFile]:
+        taken = [file for files in self.tables.values() for file in files]
+        names = {file.name for file in taken}
+        return [file for path in self._paths for file in self._parts(path) if file.name not in names]
+
+    def _files_of(self, table: Table) -> list[TableFile]:
+        mapping = self._mappings.get(table)
+        if mapping and mapping.file:
+            return self._chosen(table, _shown(mapping.file).replace("\\", "/"))
+        claims: dict[Path, list[TableFile]] = defaultdict(list)
+        for path in self._paths:
+            if _table_of(self._folder, path) == table:
+                claims[path] = self._sheets_for(table, path)
+            elif _is_workbook(path):
+                claims[path] = [part for part in self._parts(path) if _named(part.sheet or "") == table]
+        claims = {path: files for path, files in claims.items() if files}
+        # Exports of one period each add up; two undated files, or two lists of stock, contradict each other.
+        rivals = [
+            p for p in claims if table not in _HISTORY or not (_PERIOD.search(p.stem) or p.parent != self._folder)
+        ]
+        if len(rivals) > 1:
+            names = [claims[path][0].file for path in rivals]
             error = message("sources.rival_files", table=table, files=", ".join(names), file=names[0])
-            found.append(TableFile(table, names[0], paths[0], error))
-        elif paths:
-            found.append(_table_file(table, _shown(paths[0].name), paths[0]))
-    return found
+            return [TableFile(names[0], rivals[0], error=error)]
+        if mapping and not claims:
+            name = f"{table}.csv"
+            return [TableFile(name, self._folder / name, error=message("sources.no_file", table=table))]
+        return [file for files in claims.values() for file in files]
+
+    def _chosen(self, table: Table, pattern: str) -> list[TableFile]:
+        start = Path(pattern)
+        paths, beside = [self._folder / start.anchor], []
+        for part in start.parts[bool(start.anchor) :]:
+            beside = [other for path in paths for other in _visible(path)]
+            literal = [path / part for path in paths if (path / part).exists()]
+            paths = literal or [other for other in beside if _fits(other, part)]
+        if files := [file for path in paths if path.is_file() for file in self._sheets_for(table, path)]:
+            return files
+        there = ", ".join(_shown(other.name) for other in beside if other.suffix.lower() in _SUFFIXES) or "-"
+        error = message("sources.no_such_file", table=table, file=pattern, files=there)
+        return [TableFile(pattern, self._folder / pattern, error=error)]
+
+    def _sheets_for(self, table: Table, path: Path) -> list[TableFile]:
+        """The sheets named for the table, else those laid out like it: one for each month or line, say."""
+        parts, mapping = self._parts(path), self._mappings.get(table)
+        if not _is_workbook(path) or parts[0].sheet is None:
+            return parts
+        if mapping and mapping.sheet:
+            wanted = mapping.sheet.casefold()
+            named = [part for part in parts if fnmatchcase((part.sheet or "").casefold(), wanted)]
+            error = message("sources.no_such_sheet", file=parts[0].file, sheet=mapping.sheet)
+            return named or [TableFile(parts[0].file, path, error=error)]
+        if named := [part for part in parts if _named(part.sheet or "") == table]:
+            return named
+        parts = [part for part in parts if not _named(part.sheet or "")] or parts
+        fields = [len(best_layout(table, part.head, mapping.columns if mapping else {}).columns) for part in parts]
+        return [part for part, count in zip(parts, fields, strict=True) if count >= max(max(fields) * 0.6, 1)] or parts[
+            :1
+        ]
+
+    def _parts(self, path: Path) -> list[TableFile]:
+        """A text file as it is, and a workbook sheet by sheet."""
+        if path not in self._opened:
+            inside = path.is_relative_to(self._folder)
+            whole = TableFile(_shown((path.relative_to(self._folder) if inside else path).as_posix()), path)
+            self._opened[path] = [whole]
+            if _is_workbook(path):
+                survey = self._survey(whole.file, path)
+                sheets = [
+                    replace(whole, sheet=name, head=head, error=survey.error) for name, head in survey.heads.items()
+                ]
+                nothing = replace(whole, error=survey.error or message("sources.empty", file=whole.file))
+                self._opened[path] = sheets or [nothing]
+        return self._opened[path]
 
 
-def _recognised(folder: Path) -> dict[Table, list[Path]]:
-    found = defaultdict(list)
-    for path in _visible(folder):
-        table = path.suffix.lower() in _TEXT + _WORKBOOKS and words().tables.get(name_key(path.stem))
-        if table and not path.is_dir():
-            found[table].append(path)
-    return found
+def _candidates(folder: Path) -> list[Path]:
+    """The folder's own files, and those in a folder that has a table's name."""
+    paths = _visible(folder)
+    paths += [inner for path in paths if _named(path.name) and path.is_dir() for inner in _visible(path)]
+    return [path for path in paths if path.suffix.lower() in _SUFFIXES and not path.is_dir()]
 
 
-def _named_file(folder: Path, table: Table, written: str) -> TableFile:
-    name = _shown(written).replace("\\", "/")
-    path = folder / name
-    beside = [] if path.is_file() else _visible(path.parent)
-    alike = [other for other in beside if _shown(other.name).casefold() == path.name.casefold()]
-    if len(alike) == 1:
-        path = alike[0]
-    if path.is_file():
-        return _table_file(table, name, path)
-    files = ", ".join(_shown(other.name) for other in beside if other.suffix.lower() in _TEXT) or "-"
-    return TableFile(table, name, path, message("sources.no_such_file", table=table, file=name, files=files))
+def _table_of(folder: Path, path: Path) -> Table | None:
+    return _named(path.stem if path.parent == folder else path.parent.name)
 
 
-def _table_file(table: Table, name: str, path: Path) -> TableFile:
-    is_workbook = path.suffix.lower() in _WORKBOOKS
-    return TableFile(table, name, path, message("sources.workbook", file=name) if is_workbook else None)
+def _named(name: str) -> Table | None:
+    return words().tables.get(name_key(_PERIOD.sub("", _shown(name))))
+
+
+def _is_workbook(path: Path) -> bool:
+    return path.suffix.lower() in WORKBOOKS
+
+
+def _fits(path: Path, pattern: str) -> bool:
+    name, pattern = _shown(path.name).casefold(), pattern.casefold()
+    return name == pattern or fnmatchcase(name, pattern)
 
 
 def _visible(folder: Path) -> list[Path]:
@@ -80,4 +176,4 @@ def _visible(folder: Path) -> list[Path]:
 
 
 def _shown(name: str) -> str:
-    return unicodedata.normalize("NFC", name)
+    return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())

@@ -15,6 +15,8 @@ from seolbi.sources.catalogue import Catalogue
 from seolbi.sources.discovery import has_tables
 from seolbi.sources.index_file import IndexDamaged, IndexFile
 from seolbi.sources.indexing import Indexer
+from seolbi.sources.progress import Progress, unreported
+from seolbi.sources.proposal import Proposal, propose
 from seolbi.sources.protocol import AlarmCount, Table, TableInfo, Where, WorkCount
 from seolbi.sources.queries import Queries
 from seolbi.sources.table_index import FileKey
@@ -39,10 +41,11 @@ class FileSource:
         *,
         timezone: ZoneInfo,
         mappings: Mapping[Table, "TableMapping"] = MappingProxyType({}),
+        progress: Progress = unreported,
     ) -> None:
         self._zone = timezone
         self._index = IndexFile(index_dir / "tables.sqlite", table_index.SCHEMA, table_index.VERSION)
-        self._indexer = Indexer(folder, self._index, timezone, mappings)
+        self._indexer = Indexer(folder, self._index, timezone, mappings, progress)
         self._lock = threading.RLock()
         self._expected: Mapping[FileKey, str] | None = None
         self._memory: dict[object, tuple[object, Any]] = {}
@@ -56,6 +59,18 @@ class FileSource:
 
     def close(self) -> None:
         self._index.close()
+
+    def proposals(self) -> list[Proposal]:
+        """For the files that no table claims, and those whose columns were not understood."""
+        found = self._indexer.discover()
+        free = [table for table, files in found.tables.items() if not files]
+        proposals = [propose(file, free) for file in found.unclaimed()]
+        for table, files in found.tables.items():
+            info = self.info(table)
+            failed = {file.name for file in (info.files if info else ()) if file.error}
+            retried = (propose(file, [table]) for file in files if file.name in failed and not file.error)
+            proposals += [proposal for proposal in retried if proposal.toml][:1]
+        return proposals
 
     def info(self, table: Table) -> TableInfo | None:
         return self._recall(lambda catalogue: catalogue.info(table))

@@ -9,17 +9,23 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from seolbi.sources import limits
 from seolbi.sources.text import read_text
 
+Row = tuple[int, list[str]]
+
+HEAD_ROWS = 30  # among which the header is looked for
 _DELIMITERS = "\t;,"
 _SAMPLE_LINES = 100
 _EXCEL_HINT = re.compile(r"sep=([\t;,])\s*")
 
 
-def read_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+def read_rows(path: Path) -> Iterator[Row]:
     """Rows that hold anything, numbered as a spreadsheet shows them, with their cells trimmed."""
-    # StringIO would hold four bytes a character.
-    with io.TextIOWrapper(io.BytesIO(read_text(path).encode()), encoding="utf-8", newline="") as lines:
+    limits.check_size(path, limits.FILE_MB)
+    data = read_text(path).encode()  # StringIO would hold four bytes a character
+    limits.check_rows(path, data.count(b"\n") or data.count(b"\r"))
+    with io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="") as lines:
         sample = list(islice(lines, _SAMPLE_LINES))
         lines.seek(0)
         if sample and (hint := _EXCEL_HINT.fullmatch(sample[0])):

@@ -1,80 +1,93 @@
 """Bringing the index up to date with the files of a plant folder."""
 
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from seolbi.messages import Message, SeolbiError, message
-from seolbi.sources import table_index
-from seolbi.sources.discovery import TableFile, find_files
+from seolbi.sources import overlaps, table_index
+from seolbi.sources.discovery import Discovery, TableFile
 from seolbi.sources.findings import Doubt
-from seolbi.sources.grid import read_rows
+from seolbi.sources.grid import Row
 from seolbi.sources.index_file import IndexFile, stamp
+from seolbi.sources.progress import Progress
 from seolbi.sources.protocol import FileInfo, Table
 from seolbi.sources.reader import TableReader
+from seolbi.sources.survey import kept_survey
 from seolbi.sources.table_index import FileKey, Names, Summary
 from seolbi.sources.words import words
 
 if TYPE_CHECKING:
     from seolbi.sources.mapping import TableMapping
 
+_ROWS_PER_REPORT = 5000
+
 
 class Indexer:
     def __init__(
-        self, folder: Path, index: IndexFile, zone: ZoneInfo, mappings: Mapping[Table, "TableMapping"]
+        self,
+        folder: Path,
+        index: IndexFile,
+        zone: ZoneInfo,
+        mappings: Mapping[Table, "TableMapping"],
+        progress: Progress,
     ) -> None:
-        self._folder, self._index, self._zone, self._mappings = folder, index, zone, mappings
+        self._folder, self._index, self._zone, self._mappings, self._progress = folder, index, zone, mappings, progress
+
+    def discover(self) -> Discovery:
+        return Discovery(self._folder, self._mappings, partial(kept_survey, self._index))
 
     def update(self) -> dict[FileKey, str]:
         """Returns the signatures that the index now has. A kill loses only the file being read."""
         with self._index.reading() as db:
-            indexed = table_index.signatures(db)
+            indexed, is_settled = table_index.signatures(db), not table_index.unsettled(db)
         current = {}
-        for file in self._files():
-            key = (file.table, file.name)
-            current[key] = signature = self._signature(file)
-            if indexed.get(key) != signature:
-                with self._index.writing() as db:
-                    if table_index.signatures(db).get(key) != signature:  # unless another process did it
-                        current[key] = self._read(db, key, file, signature)
-        for key in indexed.keys() - current.keys():
+        for table, files in self.discover().tables.items():
+            for file in files:
+                key = (table, file.name)
+                current[key] = signature = self._signature(table, file)
+                if indexed.get(key) != signature:
+                    self._progress(file.name, 0, None)
+                    with self._index.writing() as db:
+                        if table_index.signatures(db).get(key) != signature:  # unless another process did it
+                            current[key] = self._read(db, key, file, signature)
+        if current != indexed or not is_settled:
             with self._index.writing() as db:
-                table_index.remove_file(db, key)
+                for key in table_index.signatures(db).keys() - current.keys():
+                    table_index.remove_file(db, key)
+                for table in set(table_index.unsettled(db)) & set(overlaps.SHARED):
+                    overlaps.mark_shared_rows(db, table)
+                table_index.settle(db)
         return current
 
-    def _files(self) -> list[TableFile]:
-        named = {table: mapping.file for table, mapping in self._mappings.items() if mapping.file}
-        files = find_files(self._folder, named)
-        for table in sorted(self._mappings.keys() - {file.table for file in files}):
-            name = f"{table}.csv"
-            files.append(TableFile(table, name, self._folder / name, message("sources.no_file", table=table)))
-        return files
-
-    def _signature(self, file: TableFile) -> str:
-        mapping = self._mappings.get(file.table)
-        return f"{stamp(file.path)} {self._zone} {words().version} {mapping!r} {file.error}"
+    def _signature(self, table: Table, file: TableFile) -> str:
+        return f"{stamp(file.path)} {self._zone} {words().version} {self._mappings.get(table)!r} {file.error}"
 
     def _read(self, db: sqlite3.Connection, key: FileKey, file: TableFile, signature: str) -> str:
-        table_index.remove_file(db, key)
-        try:
-            summary = self._failure(file, file.error) if file.error else self._add(db, key, file)
-        except SeolbiError as error:
-            summary = self._failure(file, error.message)
-        except OSError as error:
-            cause = error.strerror or str(error)
-            summary = self._failure(file, message("sources.cannot_open", file=file.name, cause=cause))
-            signature += " unopened"  # a lock can lift with no change to the file, so try again next time
-        if summary.info.error:
-            table_index.remove_file(db, key)
-        table_index.save_summary(db, key, signature, summary)
+        error = file.error
+        if error is None:
+            db.execute("SAVEPOINT reading")
+            try:
+                table_index.remove_file(db, key)
+                table_index.save_summary(db, key, signature, self._add(db, key, file))
+                return signature
+            except SeolbiError as failure:
+                error = failure.message
+            except OSError as failure:
+                error = message("sources.cannot_open", file=file.name, cause=failure.strerror or str(failure))
+                signature += " unopened"  # a lock can lift with no change to the file, so try again next time
+            db.execute("ROLLBACK TO reading")
+        table_index.save_summary(db, key, signature, self._failure(db, key, file, error))
         return signature
 
     def _add(self, db: sqlite3.Connection, key: FileKey, file: TableFile) -> Summary:
-        mapping = self._mappings.get(file.table)
-        reader = TableReader(file.table, file.name, lambda: read_rows(file.path), mapping, self._zone)
+        reader = TableReader(key[0], file.name, partial(self._rows, file), self._mappings.get(key[0]), self._zone)
         rows, names = table_index.add_rows(db, key, reader.records())
         layout, findings = reader.layout, reader.findings
         info = FileInfo(
@@ -88,9 +101,21 @@ class Indexer:
         )
         return Summary(info, names, tuple(findings.doubts.values()))
 
-    def _failure(self, file: TableFile, error: Message) -> Summary:
-        doubts = (Doubt(error),) if file.table in ("equipment", "alarms") else ()
-        return Summary(FileInfo(file.name, self._modified(file), error=error), Names.none(), doubts)
+    def _rows(self, file: TableFile) -> Iterator[Row]:
+        for row in file.rows():
+            if row[0] % _ROWS_PER_REPORT == 0:
+                self._progress(file.name, row[0], None)
+            yield row
+
+    def _failure(self, db: sqlite3.Connection, key: FileKey, file: TableFile, error: Message) -> Summary:
+        """A file that is half saved keeps its last good rows, as last known and never as proof of 정상."""
+        last = Summary(FileInfo(file.name, self._modified(file)), Names.none())
+        with suppress(LookupError):
+            last = table_index.load_summary(db, key)
+        if last.info.rows:
+            error = message("sources.last_known", cause=error, saved=f"{last.info.modified:%Y-%m-%d %H:%M}")
+        doubts = (Doubt(error),) if key[0] in ("equipment", "alarms") else ()
+        return Summary(replace(last.info, error=error), last.names, doubts)
 
     def _modified(self, file: TableFile) -> datetime:
         try:

@@ -5,12 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from seolbi.messages import SeolbiError
+from seolbi.sources.grid import HEAD_ROWS, Row
 from seolbi.sources.protocol import Table
 from seolbi.sources.words import IDENTIFYING, name_key, value_key, words
 
-Row = tuple[int, list[str]]
-
-_TITLE_ROWS = 30
 _BRACKETS = re.compile(r"[(\[（]([^()\[\]]*)[)\]）]")
 
 
@@ -36,16 +34,12 @@ class Layout:
 
 
 def find_layout(table: Table, file: str, rows: Sequence[Row], mapped: Mapping[str, str]) -> Layout:
-    """The header is the row, among the first, in which most fields are recognised."""
     fields = words().columns[table]
     if unknown := [field for field in mapped if field not in fields]:
         raise SeolbiError("sources.no_such_field", table=table, field=unknown[0], fields=", ".join(fields))
     if not rows:
         raise SeolbiError("sources.empty", file=file)
-    layout = max(
-        (_layout(table, row, mapped) for row in rows[:_TITLE_ROWS]),
-        key=lambda layout: (len(layout.columns), 0 if layout.columns else sum(map(bool, layout.headers))),
-    )
+    layout = best_layout(table, rows, mapped)
     found = {"file": file, "table": table, "headers": ", ".join(filter(None, layout.headers))[:400]}
     for field, header in mapped.items():
         if field not in layout.columns:
@@ -58,6 +52,14 @@ def find_layout(table: Table, file: str, rows: Sequence[Row], mapped: Mapping[st
         if layout.headers.count(layout.header(field)) > 1:
             raise SeolbiError("sources.repeated_column", file=file, header=layout.header(field))
     return layout
+
+
+def best_layout(table: Table, rows: Sequence[Row], mapped: Mapping[str, str]) -> Layout:
+    """The header is the row, among the first, in which most fields are recognised."""
+    return max(
+        (_layout(table, row, mapped) for row in rows[:HEAD_ROWS]),
+        key=lambda layout: (len(layout.columns), 0 if layout.columns else sum(map(bool, layout.headers))),
+    )
 
 
 def _layout(table: Table, row: Row, mapped: Mapping[str, str]) -> Layout:

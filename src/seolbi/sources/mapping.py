@@ -11,7 +11,8 @@ from seolbi.sources.dates import DateOrder
 class TableMapping(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    file: str | None = Field(default=None, min_length=1)  # relative to the plant folder
+    file: str | None = Field(default=None, min_length=1)  # relative to the plant folder; may hold * and ?
+    sheet: str | None = Field(default=None, min_length=1)  # of a workbook; likewise
     columns: dict[str, str] = {}  # our field: the file's header
     values: dict[Literal["state", "severity", "type"], dict[str, str]] = {}  # the file's word: ours
     date_order: DateOrder | None = None

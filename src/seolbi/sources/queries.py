@@ -20,7 +20,7 @@ class Queries:
     def alarms(self, where: Where, limit: int | None, *, only_active: bool = False) -> list[Alarm]:
         rows = self._select(
             "SELECT equipment, code, message, severity, raised_at, cleared_at FROM alarms"
-            + (" INDEXED BY alarms_active WHERE active" if only_active else " WHERE 1"),
+            + (" INDEXED BY alarms_active WHERE active AND NOT shared" if only_active else " WHERE NOT shared"),
             self._alarm_conditions(where),
             _newest_first("raised_at", limit),
         )
@@ -32,7 +32,7 @@ class Queries:
     def count_alarms(self, where: Where) -> list[AlarmCount]:
         counts: Counter[tuple[str, str, Severity | None]] = Counter()
         for machine, code, severity, count in self._select(
-            "SELECT equipment, code, severity, count(*) FROM alarms WHERE 1",
+            "SELECT equipment, code, severity, count(*) FROM alarms WHERE NOT shared",
             self._alarm_conditions(where),
             "GROUP BY +equipment, code, severity",  # the + keeps SQLite from walking all rows by machine
         ):
@@ -41,7 +41,7 @@ class Queries:
 
     def work_orders(self, where: Where, limit: int | None) -> list[WorkOrder]:
         rows = self._select(
-            "SELECT equipment, id, date, type, description, alarm_code, hours, cost FROM work_orders WHERE 1",
+            "SELECT equipment, id, date, type, description, alarm_code, hours, cost FROM work_orders WHERE NOT shared",
             self._work_conditions(where),
             _newest_first("date", limit),
         )
@@ -54,7 +54,7 @@ class Queries:
     def count_work_orders(self, where: Where) -> list[WorkCount]:
         sums: dict[tuple[str, str, str], tuple[int, int, float]] = {}
         for machine, kind, code, count, priced, cost in self._select(
-            "SELECT equipment, type, alarm_code, count(*), count(cost), total(cost) FROM work_orders WHERE 1",
+            "SELECT equipment, type, alarm_code, count(*), count(cost), total(cost) FROM work_orders WHERE NOT shared",
             self._work_conditions(where),
             "GROUP BY +equipment, type, alarm_code",
         ):

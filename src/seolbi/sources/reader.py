@@ -13,7 +13,8 @@ from seolbi.plant.codes import code_key
 from seolbi.sources.cells import TIMES, WORDS, CellReader, Values
 from seolbi.sources.dates import DateOrder, looks_like_date, settle_order
 from seolbi.sources.findings import Findings
-from seolbi.sources.layout import Row, find_layout
+from seolbi.sources.grid import Row
+from seolbi.sources.layout import find_layout
 from seolbi.sources.protocol import Table
 from seolbi.sources.words import IDENTIFYING, value_key, words
 
@@ -24,6 +25,11 @@ _SAMPLE_ROWS = 200
 _CLOCK_SKEW_SECONDS = 60
 _SEPARATOR = re.compile(r"[,;\t]")
 _TIGHT_SEPARATOR = re.compile(r"[,;\t](?! )")
+# What Excel leaves of a code such as 3-12 or 1E87.
+_WAS_A_CODE = re.compile(
+    r"(?:19|20)\d\d-\d\d-\d\d(?: 00:00:00)?|\d\d?월 \d\d?일|\d(?:\.\d+)?E\+\d+|\d{25,}"
+    r"|\d\d?-(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+)
 # The field whose readable value shows that a row's cells are in place.
 _ANCHORS = {"alarms": "raised_at", "equipment": "state"}
 
@@ -49,6 +55,8 @@ class TableReader:
         meanings = {str(field): own for field, own in mapping.values.items()} if mapping else {}
         self._cells = CellReader(table, self.layout, self._sample, meanings, zone, cache(self._date_order))
         self._key = IDENTIFYING[table][0]
+        codes = dict.fromkeys((self._key, "code", "alarm_code", "substitute"))
+        self._code_fields = [field for field in codes if field in self.layout.columns]
         self._width = len(self.layout.headers)
         widths = Counter(len(cells) for _, cells in self._sample)
         self._usual_width = min(widths, key=lambda width: (-widths[width], width), default=0)
@@ -75,6 +83,16 @@ class TableReader:
             if self._tracks_active and values["cleared_at"] is None:
                 self.findings.doubt(reason, values["equipment_name"])
             return None
+        for field in self._code_fields:
+            if _WAS_A_CODE.fullmatch(values[field]):
+                reason = self._about_cell("code_became_date", number, cells, field)
+                if field == self._key:
+                    self.findings.skip(reason)
+                    if self._table == "equipment" or (self._tracks_active and values["cleared_at"] is None):
+                        self.findings.doubt(reason)
+                    return None
+                self.findings.note(reason)
+                values[field] = ""
         if "cleared_at" in unread:
             reason = self._about_cell("unread_cleared", number, cells, "cleared_at")
             self.findings.skip(reason)

@@ -93,7 +93,7 @@ class Roster:
             Doubt(message("sources.stray_alarm", file=file, value=spelling[:60]), suspect)
             for spelling in active
             if self._ids[spelling] in self._unlisted_ids
-            for suspect in self._listed.suspects(spelling) | {*self._listed.fitting(self._written[spelling])}
+            for suspect in sorted({*self._listed.suspects(spelling), *self._listed.fitting(self._written[spelling])})
         ]
 
     def _place(self, spellings: list[str], known: _Lookup) -> None:

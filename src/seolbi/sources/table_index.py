@@ -11,12 +11,14 @@ from datetime import datetime
 from typing import Any
 
 from seolbi.messages import Message
+from seolbi.sources import survey
 from seolbi.sources.cells import Values
 from seolbi.sources.findings import Doubt
 from seolbi.sources.protocol import FileInfo, Table
 
-VERSION = 1  # raise it when the same file would be read differently
-SCHEMA = """
+VERSION = 2  # raise it when the same file would be read differently
+SCHEMA = (
+    """
 CREATE TABLE files (id INTEGER PRIMARY KEY, holds TEXT, name TEXT, signature TEXT, summary TEXT,
                     UNIQUE (holds, name));
 CREATE TABLE equipment (file INTEGER, id TEXT, name TEXT, line TEXT, model TEXT, kind TEXT,
@@ -24,16 +26,19 @@ CREATE TABLE equipment (file INTEGER, id TEXT, name TEXT, line TEXT, model TEXT,
 CREATE TABLE parts (file INTEGER, code TEXT, name TEXT, stock REAL, min_stock REAL, price REAL,
                     location TEXT, lead_days REAL, substitute TEXT);
 CREATE TABLE alarms (file INTEGER, equipment TEXT, code TEXT, message TEXT, severity TEXT,
-                     raised_at REAL, cleared_at REAL, active INTEGER);
+                     raised_at REAL, cleared_at REAL, active INTEGER, shared INTEGER DEFAULT 0);
 CREATE INDEX alarms_by_machine ON alarms (equipment, raised_at);
 CREATE INDEX alarms_by_time ON alarms (raised_at);
 CREATE INDEX alarms_active ON alarms (equipment, raised_at) WHERE active;
 CREATE TABLE work_orders (file INTEGER, equipment TEXT, id TEXT, date REAL, type TEXT, description TEXT,
-                          alarm_code TEXT, hours REAL, cost REAL);
+                          alarm_code TEXT, hours REAL, cost REAL, shared INTEGER DEFAULT 0);
 CREATE INDEX work_orders_by_machine ON work_orders (equipment, date);
 CREATE INDEX work_orders_by_time ON work_orders (date);
-CREATE INDEX work_orders_by_code ON work_orders (alarm_code);
+CREATE INDEX work_orders_by_code ON work_orders (alarm_code, equipment);
+CREATE TABLE unsettled (holds TEXT PRIMARY KEY);
 """
+    + survey.SCHEMA
+)
 
 
 @dataclass(frozen=True)
@@ -80,7 +85,7 @@ def signatures(db: sqlite3.Connection) -> dict[FileKey, str]:
 
 
 def load_summary(db: sqlite3.Connection, key: FileKey) -> Summary:
-    data = json.loads(db.execute("SELECT summary FROM files WHERE holds = ? AND name = ?", key).fetchone()[0])
+    data = json.loads(db.execute("SELECT summary FROM files WHERE holds = ? AND name = ?", key).fetchall()[0][0])
     info = data["info"]
     info["modified"] = datetime.fromisoformat(info["modified"])
     info["ignored_columns"] = tuple(info["ignored_columns"])
@@ -90,7 +95,17 @@ def load_summary(db: sqlite3.Connection, key: FileKey) -> Summary:
     return Summary(FileInfo(**info), Names(**data["names"]), tuple(doubts))
 
 
+def unsettled(db: sqlite3.Connection) -> list[Table]:
+    """The tables whose rows have changed since their overlaps were marked."""
+    return [table for (table,) in db.execute("SELECT holds FROM unsettled")]
+
+
+def settle(db: sqlite3.Connection) -> None:
+    db.execute("DELETE FROM unsettled")
+
+
 def remove_file(db: sqlite3.Connection, key: FileKey) -> None:
+    db.execute("REPLACE INTO unsettled VALUES (?)", key[:1])
     for (file,) in db.execute("SELECT id FROM files WHERE holds = ? AND name = ?", key).fetchall():
         db.execute("DELETE FROM files WHERE id = ?", (file,))
         if db.execute("SELECT 1 FROM files WHERE holds = ?", key[:1]).fetchone():
@@ -103,7 +118,7 @@ def add_rows(db: sqlite3.Connection, key: FileKey, records: Iterator[Values]) ->
     """How many rows there were, and the names in them."""
     table, names = key[0], Names.none()
     file = db.execute("INSERT INTO files (holds, name) VALUES (?, ?)", key).lastrowid
-    fields = [column[1] for column in db.execute(f"PRAGMA table_info({table})")][1:]
+    fields = [name for _, name, *_ in db.execute(f"PRAGMA table_info({table})") if name not in ("file", "shared")]
 
     def rows() -> Iterator[list[object]]:
         for values in records:
@@ -111,7 +126,9 @@ def add_rows(db: sqlite3.Connection, key: FileKey, records: Iterator[Values]) ->
                 names.add(values)
             yield [values[field] for field in fields]
 
-    added = db.executemany(f"INSERT INTO {table} VALUES ({file}{', ?' * len(fields)})", rows())
+    added = db.executemany(
+        f"INSERT INTO {table} (file, {', '.join(fields)}) VALUES ({file}{', ?' * len(fields)})", rows()
+    )
     return added.rowcount, names
 
 

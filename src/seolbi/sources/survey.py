@@ -1,0 +1,44 @@
+"""The sheets and first rows of a folder's workbooks, kept so that an unchanged one is never opened."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from seolbi.messages import Message, SeolbiError, message
+from seolbi.sources.grid import Row
+from seolbi.sources.index_file import IndexFile, stamp
+from seolbi.sources.isolation import isolated
+
+SCHEMA = "CREATE TABLE workbooks (name TEXT PRIMARY KEY, stamp TEXT, heads TEXT, error TEXT);"
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls")
+
+
+@dataclass(frozen=True)
+class Survey:
+    heads: dict[str, list[Row]]  # by sheet; with an error, those last known
+    error: Message | None = None
+
+
+def surveyed(path: Path) -> Survey:
+    try:
+        return Survey({name: rows for name, rows in isolated("seolbi.sources.workbook:heads", path) if rows})
+    except SeolbiError as error:
+        return Survey({}, error.message)
+    except OSError as error:
+        return Survey({}, message("sources.cannot_open", file=path.name, cause=error.strerror or str(error)))
+
+
+def kept_survey(index: IndexFile, name: str, path: Path) -> Survey:
+    now = stamp(path)
+    with index.reading() as db:
+        row = db.execute("SELECT stamp, heads, error FROM workbooks WHERE name = ?", (name,)).fetchone()
+    then, heads, error = row or ("", "{}", "null")
+    known = Survey(json.loads(heads), Message.from_json(json.loads(error)) if error != "null" else None)
+    if then == now and not (known.error and known.error.key == "sources.cannot_open"):  # a lock can lift
+        return known
+    survey = surveyed(path)
+    survey = Survey(known.heads, survey.error) if survey.error else survey
+    with index.writing() as db:
+        saved = (name, now, json.dumps(survey.heads), json.dumps(survey.error and survey.error.to_json()))
+        db.execute("REPLACE INTO workbooks VALUES (?, ?, ?, ?)", saved)
+    return survey
