@@ -1,7 +1,8 @@
 """What every reader yields, whatever the format. Joined by line breaks, the blocks' `text` is the manual."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 
 @dataclass(frozen=True)
@@ -34,4 +35,20 @@ class Table:
     page: int | None = None
 
 
+@dataclass(frozen=True)
+class PageRead:
+    """From a reader that goes page by page: how far it has come, and whether this page could be read."""
+
+    page: int
+    of: int
+    fault: Literal["scanned", "garbled"] | None = None
+
+
 Block: TypeAlias = Heading | Paragraph | Table
+
+
+def table_from(rows: Iterable[Row]) -> Table:
+    """A table within a document."""
+    kept = tuple(row for row in rows if any(row.cells))
+    text = "\n".join(" | ".join(" ".join(cell.split()) for cell in row.cells if cell) for row in kept)
+    return Table(kept, text, kept[0].page if kept else None)

@@ -20,6 +20,7 @@ from seolbi.manuals.index.terms import subjects
 from seolbi.manuals.splitting.titles import without_alarm_word
 from seolbi.plant.codes import CodeBook, code_key, code_shaped, normalise
 from seolbi.sources.index_file import IndexDamaged, IndexFile, stamp
+from seolbi.sources.progress import Progress, unreported
 
 __all__ = ["ManualFile", "Manuals", "applies_to", "has_manuals"]
 
@@ -39,7 +40,8 @@ class _State:
 class Manuals:
     """`models=None` is every manual; otherwise those models' folders and the general manuals."""
 
-    def __init__(self, plant_folder: Path, index_dir: Path) -> None:
+    def __init__(self, plant_folder: Path, index_dir: Path, progress: Progress = unreported) -> None:
+        self._progress = progress
         self._folder = plant_folder
         self._index = IndexFile(index_dir / "manuals.sqlite", tables.SCHEMA, tables.VERSION)
         self._lock = threading.RLock()
@@ -52,9 +54,9 @@ class Manuals:
             if self._state and self._state.stamps == {s.name: seen for s, seen in sources.items()}:
                 return
             try:
-                indexing.update(self._index, sources)
+                indexing.update(self._index, sources, self._progress)
             except IndexDamaged:
-                indexing.update(self._index, sources)
+                indexing.update(self._index, sources, self._progress)
             with self._index.reading() as db:
                 self._state_of(db)
 
@@ -82,6 +84,12 @@ class Manuals:
                 state.codes.entries(db, code, scope) or state.codes.entries(db, without_alarm_word(code), scope)
             )
         )
+
+    def covers(self, code: str, model: str) -> bool:
+        """Whether `lookup` would find anything, mostly without reading the index."""
+        with self._lock:
+            is_listed = self._current().codes.book(model_keys([model])).resolve(code) is not None
+        return is_listed or ("[" in code and bool(self.lookup(code, [model])))
 
     def search(self, query: str, models: Collection[str] | None = None, limit: int = 3) -> list[Entry]:
         """The entries of the codes in the query, else the best for its words. A weak match is none."""

@@ -47,4 +47,4 @@ class CodeLookup:
 
 
 def _thinness(entry: Entry) -> tuple[int, int]:
-    return [entry.cause, entry.remedy, entry.parts, entry.duration].count(""), -len(entry.text)
+    return [entry.cause, entry.remedy, entry.parts, entry.duration].count(""), -(len(entry.text) // 200)

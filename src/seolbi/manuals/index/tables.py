@@ -11,7 +11,7 @@ from seolbi.manuals.subcodes import covered_by, is_family
 from seolbi.messages import Message
 
 # Raise it when readers, the splitter or the word lists would index an unchanged file differently.
-VERSION = 1
+VERSION = 2
 SCHEMA = """
 CREATE TABLE files (
     id INTEGER PRIMARY KEY, name TEXT UNIQUE, model TEXT, stamp TEXT,
@@ -39,8 +39,12 @@ class ManualFile:
     name: str  # relative to the plant folder
     model: str
     entries: int
-    error: Message | None = None  # why nothing of it could be read
+    error: Message | None = None  # why it could not be read; any entries are then the last known
     problems: tuple[Message, ...] = ()
+
+    @property
+    def unread_pages(self) -> list[Message]:
+        return [problem for problem in self.problems if problem.key.startswith("manuals.pages_")]
 
 
 def stamps(db: sqlite3.Connection) -> dict[str, str]:
@@ -78,6 +82,10 @@ def add_file(db: sqlite3.Connection, file: ManualFile, stamp: str, listings: Ite
             "INSERT INTO words (rowid, title, lead, body, chapters) VALUES (?, ?, ?, ?, ?)",
             (entry_id, *map(tokens, columns)),
         )
+
+
+def mark_stale(db: sqlite3.Connection, name: str, stamp: str, error: Message) -> None:
+    db.execute("UPDATE files SET stamp = ?, error = ? WHERE name = ?", (stamp, _json([error]), name))
 
 
 def remove_file(db: sqlite3.Connection, name: str) -> None:

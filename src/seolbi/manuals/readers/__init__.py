@@ -1,23 +1,37 @@
-"""A reader is a module here with `read(path) -> Iterable[Block]`, and a line in `READERS`."""
+"""A reader is a module here with `read(path) -> Iterable[Block | PageRead]`, and a line in one of these tables."""
 
+from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 
-from seolbi.manuals.blocks import Block
+from seolbi.manuals.blocks import Block, PageRead
 from seolbi.messages import SeolbiError
+from seolbi.sources import limits
+from seolbi.sources.isolation import isolated
+from seolbi.sources.survey import WORKBOOKS
 
 # By name, so that a format's libraries are imported only when such a file has changed.
-READERS = {
+TEXT_READERS = {
     ".md": "markdown",
     ".markdown": "markdown",
     ".txt": "plain",
     ".csv": "delimited",
     ".tsv": "delimited",
+    ".json": "json_table",
+    ".html": "web_page",
+    ".htm": "web_page",
 }
+BINARY_READERS = {".pdf": "pdf", ".docx": "word", ".hwp": "hangul", ".hwpx": "hangul"} | dict.fromkeys(
+    WORKBOOKS, "excel"
+)
 
 
-def read_blocks(path: Path) -> list[Block]:
-    reader = READERS.get(path.suffix.lower())
-    if reader is None:
-        raise SeolbiError("manuals.unsupported", file=path.name, formats=", ".join(READERS))
-    return list(import_module(f"{__name__}.{reader}").read(path))
+def read_blocks(path: Path) -> Iterator[Block | PageRead]:
+    suffix = path.suffix.lower()
+    if suffix in BINARY_READERS:
+        return isolated(f"{__name__}.{BINARY_READERS[suffix]}:read", path)
+    if suffix not in TEXT_READERS:
+        raise SeolbiError("manuals.unsupported", file=path.name, formats=", ".join([*TEXT_READERS, *BINARY_READERS]))
+    limits.check_size(path, limits.TEXT_MANUAL_MB)
+    blocks: Iterator[Block] = import_module(f"{__name__}.{TEXT_READERS[suffix]}").read(path)
+    return blocks

@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from seolbi.manuals.blocks import Block, Heading, Paragraph, Row, Table
+from seolbi.manuals.readers.plain import BOLD_LEVEL
 from seolbi.sources.text import read_text
 
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "code", "reference"])
@@ -17,7 +18,6 @@ _MARKUP = re.compile(r"\*+|`|\b_+|_+\b|\\(?=[^\w\s])|</?[a-z][^<>]*>|\{#[\w-]+\}
 _LINE_BREAK = re.compile(r"\s*<br\s*/?>\s*", re.IGNORECASE)
 _BOLD_LINE = re.compile(r"(\*\*|__)(?P<title>[^*_:]{1,80})\1\s*")
 _UNSPACED_HEADING = re.compile(r"(?P<marks>#{1,6})[\u00a0\u3000]*(?P<title>(?![#\d])\S.*)")
-_BOLD_LEVEL = 7
 
 
 def read(path: Path) -> Iterator[Block]:
@@ -53,7 +53,7 @@ def _line(text: str) -> Block:
     if match := _UNSPACED_HEADING.fullmatch(text):
         return Heading(text, _plain(match["title"]), len(match["marks"]))
     if match := _BOLD_LINE.fullmatch(text):
-        return Heading(text, _plain(match["title"]), _BOLD_LEVEL)
+        return Heading(text, _plain(match["title"]), BOLD_LEVEL)
     return Paragraph(text)
 
 

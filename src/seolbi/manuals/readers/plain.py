@@ -1,11 +1,11 @@
 """Plain text, whose headings are known only by how they look. A form feed starts a page."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
 from pathlib import Path
 
-from seolbi.manuals.blocks import Block, Heading, Paragraph, Row, Table
+from seolbi.manuals.blocks import Block, Heading, Paragraph, Row, Table, table_from
 from seolbi.sources.text import read_text
 
 _RULE = re.compile(r"\s*(?:={3,}|-{3,}|─{3,})\s*")
@@ -18,17 +18,43 @@ _LOOKS = (
     (re.compile(r"[■□◆◇▣] *(?P<title>.+)"), 6),
     (re.compile(r"[\[【<](?P<title>[^\[\]【】<>]+)[\]】>]"), 6),
 )
+_CAPTION = re.compile(r"(?i)[^\n:]{0,40}(?:목록|일람표?|코드표|리스트|\blist|\bcodes)")
 _NUMBERED = re.compile(r"(\d{1,2})\. +\S.*")
-_LOOSE_LEVEL = 7
+BOLD_LEVEL = 7  # of a heading that has no rank of its own
 
 
 def read(path: Path) -> Iterator[Block]:
     pages = read_text(path).split("\f")
     for number, page in enumerate(pages, 1):
-        yield from _blocks(page.splitlines(), number if len(pages) > 1 else None)
+        yield from line_blocks(page.splitlines(), number if len(pages) > 1 else None)
 
 
-def _blocks(lines: Sequence[str], page: int | None) -> Iterator[Block]:
+def mixed_blocks(items: Iterable[str | Block]) -> Iterator[Block]:
+    """For a format that marks some of its structure, and leaves the rest as lines."""
+    for is_line, group in groupby(_with_captions(list(items)), key=lambda item: isinstance(item, str)):
+        run = list(group)
+        if is_line:
+            yield from line_blocks([line for item in run for line in str(item).split("\n")], None)
+        else:
+            yield from (item for item in run if not isinstance(item, str))
+
+
+def _with_captions(items: list[str | Block]) -> Iterator[str | Block]:
+    """ "알람 목록" straight above a table is its heading, and ends the entry before it."""
+    for item, following in pairwise([*items, ""]):
+        is_caption = isinstance(following, Table) and isinstance(item, str) and _CAPTION.fullmatch(item)
+        yield Heading(str(item), str(item), BOLD_LEVEL) if is_caption else item
+
+
+def boxed(rows: Sequence[Sequence[str]]) -> Iterator[str | Block]:
+    """A table of one column is a frame round a title or a note."""
+    if all(len(set(filter(None, row))) < 2 for row in rows):
+        yield from (cell for row in rows for cell in dict.fromkeys(row) if cell)
+    else:
+        yield table_from(Row(tuple(cells)) for cells in rows)
+
+
+def line_blocks(lines: Sequence[str], page: int | None) -> Iterator[Block]:
     for tabbed, group in groupby(range(len(lines)), key=lambda at: lines[at].strip().count("\t") > 1):
         run = list(group)
         if tabbed and len(run) > 1:  # pasted from a spreadsheet
@@ -59,7 +85,7 @@ def _heading(lines: Sequence[str], at: int) -> tuple[str, int] | None:
         is_step = (after or next_but_one).startswith(f"{number + 1}. ")
         return None if is_step or _at(lines, at - 2).startswith(f"{number - 1}. ") else (line, 2)
     if line[0].isalpha() and _NUMBERED.match(after) and after.startswith("1."):
-        return line, _LOOSE_LEVEL
+        return line, BOLD_LEVEL
     return None
 
 

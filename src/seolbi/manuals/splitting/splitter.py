@@ -47,6 +47,9 @@ class _Splitter:
         named = root.claim or opening_claim(root.title)
         claims = [s.claim for s in root.descendants() if s.claim and s.claim.form == "procedure"]
         own = {code: None for claim in claims for code in claim.codes}
+        if named and named.form in ("shaped", "named") and self._is_one_alarm(root, named):
+            yield from self._entry(root, root.children, "alarm", named.codes, [])
+            return
         if not (named and named.form == "procedure") or len(own) > 1:
             yield from self._section(_titled(root), [])
             return
@@ -58,6 +61,13 @@ class _Splitter:
         shown = code_key(codes[0]) in code_key(root.title)
         root = root if shown else replace(root, title=f"{codes[0]} {root.title}")
         yield from self._entry(root, root.children, "procedure", codes, [])
+
+    def _is_one_alarm(self, root: Section, named: Claim) -> bool:
+        """A file that has its code in its name alone."""
+        sections = [root, *root.descendants()]
+        roles = [role for section in sections for role in section.roles]
+        is_alone = roles.count("remedy") == 1 and not any(s.claim or s.tables for s in sections)
+        return is_alone and code_key(named.codes[0]) != code_key(self._model) and not DOCUMENT.search(root.title)
 
     def _section(self, section: Section, above: Sequence[Section]) -> Iterator[Listing]:
         claim = section.claim if above and self._is_code(section, above) else None
@@ -83,6 +93,8 @@ class _Splitter:
             return False
         expected = explained or any(ABOUT_ALARMS.search(s.title) for s in above)
         if claim.form == "shaped":
+            if code_key(claim.codes[0]) == code_key(above[0].title) and claim.rest.strip():
+                return True  # a file of its own for each alarm
             is_document_title = len(above) == 1 and len(above[0].children) == 1 and section.children
             return explained or (not is_document_title and (claim.leads or expected))
         if explained and (claim.set_apart or claim.codes[0][0].isdigit()):
@@ -152,6 +164,8 @@ class _Splitter:
         fields: dict[str, str],
         above: Sequence[Section],
     ) -> Listing:
+        if len(above) > 1 and codes and codes[0].isdigit() and len(codes[0]) < 3:
+            title = f"{title} ({above[-1].title})"  # a manual may count from 1 in each of its lists
         entry = Entry(
             file=self._file,
             section=title if len(title) <= _LONGEST_SECTION else f"{title[: _LONGEST_SECTION - 1]}…",

@@ -98,6 +98,8 @@ class Grid:
 
     def _title(self, row: Row) -> str:
         at = self._column("title", "symptom")
+        if at is None and self._code_at is not None and self._roles[self._code_at + 1 :][:1] in (["alarm"], [None]):
+            at = self._code_at + 1  # as under "Display | Error"
         if at is None and self._code_at is not None and not self.explains:
             at = self._code_at + 1
         claim = opening_claim(_cell(row, self._code_at))
@@ -124,6 +126,16 @@ class Grid:
                 if fitting * 2 > len(cells):
                     return at
         return None
+
+
+def is_header(cells: Sequence[str]) -> bool:
+    """Of a table of alarms or symptoms."""
+    roles = [_column_role(" ".join(cell.split())) for cell in cells if cell and len(cell.split()) < 5]
+    known = set(filter(None, roles))
+    is_about_faults = (
+        "alarm" in known or ("cause" in known and "remedy" in known) or ("code" in known and len(known) > 2)
+    )
+    return is_about_faults and len(known) > 1 and len(roles) == sum(map(bool, cells)) and not _is_data(cells[0])
 
 
 def _cell(row: Row, at: int | None) -> str:

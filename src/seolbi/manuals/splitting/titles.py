@@ -25,6 +25,7 @@ _AND = re.compile(r" ?[,/&] ?| (?:and|or|및|또는) |\n")
 _APART = re.compile(r"\s*$|\s*[:|\])】>(\[]|\s+[-=→]+\s|\t|\s{2}")
 _LETTERS = re.compile(r"(?:E\.|Er[-.])?(?=.*[A-Z])(?![A-Z][a-z]{2})[A-Za-z]{1,3}(?:[-.]?[A-Za-z]{1,2})?")
 _WORD = re.compile(r"[a-z]{3}[A-Za-z]|[a-z][A-Z]{2}.*[a-z]")
+_SHORT_NUMBER = re.compile(r"\d\d?(?: ?: | [-=] )")  # a code only in a list of alarms
 _QUANTITY = re.compile(r"\d+(?:\.\d+)?(?:[VAWHhD]|[kK][Wg]|mm|Hz|st|nd|rd|th)|[vV]\d+(?:\.\d+)+")
 _PROCEDURE = re.compile(
     rf"(?<![A-Za-z]){any_of(TITLES['procedure_prefixes'])}"
@@ -120,6 +121,8 @@ def _undecorated(text: str) -> str:
 def _claim(text: str, *, named: bool = False) -> Claim | None:
     first = _CODE.match(text)
     form = _form(first[0], named=named) if first else None
+    if first and not form and _SHORT_NUMBER.match(text):
+        form = "plain"
     if not first or not form:
         return None
     codes, end = [first[0]], first.end()
