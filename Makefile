@@ -26,6 +26,7 @@ test-model: .venv/dev .venv/local
 bench: .venv/base
 	@$(BIN)/python -m compileall -q src
 	$(BIN)/python benchmarks/sample.py
+	$(BIN)/python benchmarks/large_plant.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

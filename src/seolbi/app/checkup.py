@@ -1,16 +1,18 @@
-"""`seolbi check`: what was read, what was not, and why."""
+"""`seolbi check`: what was read, what was not and why, and where the files do not fit each other."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from seolbi.app.site import Site
-from seolbi.maintenance.floor import Floor
-from seolbi.maintenance.tools.shared import some
+from seolbi.maintenance.gaps import missing_parts, uncovered_codes, unlisted_machines, unused_manual_folders
 from seolbi.messages import Argument, Language, message
-from seolbi.report.document import Block, Bullets, Heading, Paragraph
+from seolbi.report.document import Block, Bullets, Heading, Listing, Paragraph
+from seolbi.report.wording import Wording
 from seolbi.sample import SAMPLE_PLANT
 from seolbi.sources.protocol import TABLES, FileInfo
+
+_MOST_ITEMS = 30
 
 
 @dataclass(frozen=True)
@@ -20,17 +22,20 @@ class Checkup:
 
 
 def check(site: Site, language: Language) -> Checkup:
-    floor, _ = site.refresh()
-    writer = _Writer(floor, language)
-    blocks = [*writer.tables(), *writer.doubts(), *writer.manuals()]
+    writer = _Writer(site, language)
     place = writer.say("sample") if site.folder == SAMPLE_PLANT else str(site.folder)
+    title = Paragraph(f"{writer.floor.profile.name} ({place})" if writer.floor.profile.name else place)
+    blocks = [*writer.tables(), *writer.doubts(), *writer.manuals(), *writer.proposals(), *writer.gaps()]
+    if not (writer.floor.tables or writer.floor.manuals.files()):
+        return Checkup([title, *blocks, Paragraph(writer.say("nothing_read"))], 1)
     verdict = writer.say("errors", count=writer.errors) if writer.errors else writer.say("no_errors")
-    return Checkup([Paragraph(f"{floor.profile.name} ({place})".strip()), *blocks, Paragraph(verdict)], writer.errors)
+    return Checkup([title, *blocks, Paragraph(verdict)], writer.errors)
 
 
 class _Writer:
-    def __init__(self, floor: Floor, language: Language) -> None:
-        self._floor, self._language = floor, language
+    def __init__(self, site: Site, language: Language) -> None:
+        self._site, self._language = site, language
+        self.floor, _ = site.refresh()
         self.errors = 0
 
     def say(self, key: str, /, **args: Argument) -> str:
@@ -39,7 +44,7 @@ class _Writer:
     def tables(self) -> Iterator[Block]:
         for table in TABLES:
             yield Heading(self.say(table))
-            lines = [line for file in self._floor.files(table) for line in self._table_file(file)]
+            lines = [line for file in self.floor.files(table) for line in self._table_file(file)]
             yield Bullets(lines or [self.say("no_table", table=table)])
 
     def _table_file(self, file: FileInfo) -> Iterator[str]:
@@ -56,19 +61,44 @@ class _Writer:
 
     def doubts(self) -> Iterator[Block]:
         machines = defaultdict(list)
-        for id, reason in self._floor.source.doubts(list(self._floor.roster.machines)).items():
+        for id, reason in self.floor.source.doubts(list(self.floor.roster.machines)).items():
             machines[reason.text(self._language)].append(id)
         if machines:
             yield Heading(self.say("doubts"))
-            yield Bullets([f"{some(ids)}: {reason}" for reason, ids in machines.items()])
+            yield Bullets([f"{self._some(ids)}: {reason}" for reason, ids in machines.items()])
 
     def manuals(self) -> Iterator[Block]:
         lines = []
-        for file in self._floor.manuals.files():
+        for file in self.floor.manuals.files():
             self.errors += bool(file.error)
-            scope = file.model or self.say("every_model")
-            read = self.say("entries", file=file.name, count=file.entries, scope=scope)
+            read = self.say("entries", file=file.name, count=file.entries, scope=file.model or self.say("every_model"))
             lines.append(self.say("error", what=file.error) if file.error else read)
             lines += [self.say("problem", what=problem) for problem in file.problems]
         yield Heading(self.say("manuals"))
         yield Bullets(lines or [self.say("no_manuals")])
+
+    def proposals(self) -> Iterator[Block]:
+        if proposals := self._site.proposals():
+            yield Heading(self.say("unrecognised"))
+        for proposal in proposals:
+            if proposal.error:
+                self.errors += 1
+                yield Paragraph(self.say("error", what=proposal.error))
+            else:
+                yield Paragraph(self.say("paste" if proposal.toml else "unused", file=proposal.name))
+            if proposal.toml:
+                yield Listing(proposal.toml)
+
+    def gaps(self) -> Iterator[Block]:
+        gaps = {
+            "uncovered_codes": uncovered_codes(self.floor),
+            "missing_parts": missing_parts(self.floor),
+            "unlisted_machines": unlisted_machines(self.floor),
+            "unused_folders": unused_manual_folders(self.floor),
+        }
+        lines = [self.say(key, count=len(items), items=self._some(items)) for key, items in gaps.items() if items]
+        yield Heading(self.say("gaps"))
+        yield Bullets(lines or [self.say("no_gaps")])
+
+    def _some(self, items: Sequence[str]) -> str:
+        return Wording(self._language, "").some(items, _MOST_ITEMS)

@@ -11,15 +11,20 @@ from seolbi.app.config import CONFIG_FILE
 from seolbi.manuals.library import has_manuals
 from seolbi.messages import SeolbiError
 from seolbi.sample import SAMPLE_PLANT, TEMPLATE
-from seolbi.sources.files import has_tables
+from seolbi.sources.discovery import has_tables, may_hold_tables
 
 
-def find_plant(folder: str | os.PathLike[str] | None) -> Path:
-    """The folder named, else `SEOLBI_PLANT`, else the current folder if it is a plant, else the sample."""
+def find_plant(folder: str | os.PathLike[str] | None, *, onboarding: bool = False) -> Path:
+    """The folder named, else `SEOLBI_PLANT`, else the current folder if it is a plant, else the sample.
+
+    When `onboarding`, files that nothing recognises yet are enough.
+    """
     named = folder or os.environ.get("SEOLBI_PLANT")
     path = Path(named or ".").expanduser().resolve()
     try:
-        if path.is_dir() and ((path / CONFIG_FILE).exists() or has_tables(path) or has_manuals(path)):
+        if path.is_dir() and ((path / CONFIG_FILE).exists() or has_manuals(path) or has_tables(path)):
+            return path
+        if onboarding and may_hold_tables(path, with_text=bool(named)):
             return path
     except OSError as error:
         raise SeolbiError("app.cannot_open", path=str(path), cause=error.strerror or "") from error

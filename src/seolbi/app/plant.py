@@ -25,6 +25,7 @@ from seolbi.report.answer import Answer, answer_from
 from seolbi.report.compose import Provenance
 from seolbi.report.findings import Findings
 from seolbi.sample import SAMPLE_PLANT
+from seolbi.sources.progress import Progress, unreported
 
 LONGEST_QUESTION = 2000
 REMEMBERED_QUESTIONS = 20
@@ -49,9 +50,10 @@ class Plant:
         timeout: float = REQUEST_SECONDS,
         limits: Limits | None = None,
         loading: Loading = nullcontext,
+        indexing: Progress = unreported,
     ) -> None:
         self._switches, self._limits, self._rescue = _switches(off), limits, rescue
-        self._site = Site(find_plant(folder))
+        self._site = Site(find_plant(folder), indexing)
         self._recorder = Recorder(self._site.data, self._site.folder)
         self._cache = Cache()
         self._model = None if isinstance(model, str) else model

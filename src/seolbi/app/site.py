@@ -11,15 +11,17 @@ from seolbi.maintenance.toolbox import Toolbox
 from seolbi.manuals.library import Manuals
 from seolbi.sources.files import FileSource
 from seolbi.sources.index_file import stamp
+from seolbi.sources.progress import Progress, unreported
+from seolbi.sources.proposal import Proposal
 from seolbi.sources.protocol import TABLES
 
 
 class Site:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, progress: Progress = unreported) -> None:
+        self.folder, self._progress = folder, progress
         self.data = data_folder(folder)
         self._index = index_folder(folder, self.data)
-        self._manuals = Manuals(folder, self._index)
+        self._manuals = Manuals(folder, self._index, progress)
         self._lock = threading.Lock()
         self._open()
 
@@ -30,6 +32,9 @@ class Site:
             self._floor.refresh()
             return self._floor, self._toolbox
 
+    def proposals(self) -> list[Proposal]:
+        return self._source.proposals()
+
     def oldest_file(self) -> datetime | None:
         return min((file.modified for file in self._floor.files(*TABLES)), default=None)
 
@@ -39,7 +44,9 @@ class Site:
 
     def _open(self) -> None:
         configured, config = self._config_stamp(), read_config(self.folder)
-        self._source = FileSource(self.folder, self._index, timezone=config.timezone, mappings=config.tables)
+        self._source = FileSource(
+            self.folder, self._index, timezone=config.timezone, mappings=config.tables, progress=self._progress
+        )
         self._floor = Floor(config, self._source, self._manuals)
         self._toolbox = Toolbox(self._floor)
         self._configured = configured

@@ -106,7 +106,8 @@ class Remedy:
 class ManualSearch(Evidence):
     query: str
     models: tuple[str, ...] | None  # None: every manual
-    remedies: tuple[Remedy, ...]
+    remedies: tuple[Remedy, ...]  # the best for words; for a code, each model's best
+    others: tuple[Entry, ...] = ()  # runners-up, which are cited and not costed
     uncovered: Mapping[str, str] = field(default_factory=dict)  # codes without an entry: the alarm's own message
     suggestions: tuple[str, ...] = ()
 

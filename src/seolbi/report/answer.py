@@ -159,8 +159,8 @@ def answer_from(found: Findings, provenance: Provenance, language: Language) -> 
 
 
 def _citations(found: Findings) -> list[Citation]:
-    remedies = [*(repair.remedy for repair in (*found.explanations, *found.repairs)), *found.runners_up]
-    entries = dict.fromkeys(remedy.entry for remedy in remedies if remedy)
+    best = (repair.remedy.entry for repair in (*found.explanations, *found.repairs) if repair.remedy)
+    entries = dict.fromkeys([*best, *found.runners_up])
     return [Citation(entry.file, entry.page, entry.section, entry.text or entry.section) for entry in entries]
 
 

@@ -43,11 +43,18 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Listing:
+    """Lines to be copied as they are."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Footnote:
     text: str
 
 
-Block = Heading | Paragraph | Quote | Bullets | Table | Footnote
+Block = Heading | Paragraph | Quote | Bullets | Table | Listing | Footnote
 
 
 def printable(text: str) -> str:

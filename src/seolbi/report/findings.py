@@ -14,12 +14,12 @@ from seolbi.maintenance.evidence import (
     MachineStatus,
     ManualSearch,
     Missing,
-    Remedy,
     Status,
     Stock,
 )
 from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.question.reading import Reading
+from seolbi.manuals.entry import Entry
 from seolbi.messages import Message, message
 from seolbi.plant.codes import code_key
 from seolbi.plant.cost import known_sum
@@ -83,21 +83,16 @@ class Findings:
     @cached_property
     def explanations(self) -> list[Repair]:
         """Every model's meaning of a code, and the best entry for words."""
-        remedies = {
-            remedy.entry: remedy
-            for search in self.lookups
-            for rank, remedy in enumerate(search.remedies)
-            if remedy.code or rank == 0
-        }
+        remedies = {remedy.entry: remedy for search in self.lookups for remedy in search.remedies}
         for repair in self.repairs:
             if repair.remedy:
                 remedies.pop(repair.remedy.entry, None)
         return [repair_of(None, None, remedy, self.parts, self.profile.labor_rate) for remedy in remedies.values()]
 
     @cached_property
-    def runners_up(self) -> list[Remedy]:
+    def runners_up(self) -> list[Entry]:
         shown = {repair.remedy.entry for repair in (*self.repairs, *self.explanations) if repair.remedy}
-        return list({r.entry: r for search in self.lookups for r in search.remedies if r.entry not in shown}.values())
+        return list({entry: None for search in self.lookups for entry in search.others if entry not in shown})
 
     @cached_property
     def costed(self) -> list[Repair]:

@@ -8,6 +8,7 @@ from seolbi.report.document import (
     Bullets,
     Footnote,
     Heading,
+    Listing,
     Paragraph,
     Quote,
     Table,
@@ -38,6 +39,8 @@ def _block(block: Block) -> str:
         case Table(header, rows, numeric):
             rule = ["---:" if column in numeric else "---" for column in range(len(header))]
             return "\n".join([_row(header), f"|{'|'.join(rule)}|", *map(_row, rows)])
+        case Listing(text):
+            return "\n".join(f"    {line}" for line in printable(text).splitlines())
         case Footnote(text):
             return f"---\n{_inline(text)}"
 

@@ -13,6 +13,7 @@ from seolbi.report.document import (
     Bullets,
     Footnote,
     Heading,
+    Listing,
     Paragraph,
     Quote,
     Table,
@@ -39,7 +40,7 @@ def _is_labelled(block: Block) -> bool:
     return isinstance(block, Paragraph | Quote) and bool(block.label)
 
 
-def _text(block: Heading | Paragraph | Quote | Bullets | Footnote) -> Text:
+def _text(block: Heading | Paragraph | Quote | Bullets | Listing | Footnote) -> Text:
     match block:
         case Heading(text):
             return Text(f"■ {one_line(text)}", "bold")
@@ -51,6 +52,8 @@ def _text(block: Heading | Paragraph | Quote | Bullets | Footnote) -> Text:
             return Text.assemble((f"{label}:", "bold"), body) if label else Text(body.removeprefix("\n"))
         case Bullets(items):
             return Text("\n".join(f"- {one_line(item)}" for item in items))
+        case Listing(text):
+            return Text(printable(text))
         case Footnote(text):
             return Text(one_line(text), "dim")
 

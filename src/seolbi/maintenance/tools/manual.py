@@ -19,10 +19,12 @@ from seolbi.maintenance.tools.shared import (
     tidy,
 )
 from seolbi.manuals.entry import Entry
-from seolbi.messages import message
-from seolbi.plant.codes import WORDY_CODE, CodeBook, code_shaped
+from seolbi.messages import Message, message
+from seolbi.plant.codes import WORDY_CODE, CodeBook, code_key, code_shaped
 from seolbi.plant.cost import hours_in, needs_in
 from seolbi.plant.roster import ALL
+
+_MOST_OTHERS = 4
 
 
 def manual_tool(floor: Floor, offers: Offers) -> Tool:
@@ -42,19 +44,31 @@ def manual_tool(floor: Floor, offers: Offers) -> Tool:
         if isinstance(models, Result):
             return models
         if code := _code_in(floor, query):
-            entries = _best_per_model(floor.manuals.lookup(code, models))
+            entries = floor.manuals.lookup(code, models)
+            best = _best_per_model(entries)
         else:
             entries = floor.manuals.search(query, models)
-        unread = [message("evidence.manual_unread", cause=file.error) for file in floor.manuals.files() if file.error]
+            best = entries[:1]
         if not entries:
-            return _nothing(floor, ManualSearch(query, models, (), caveats=tuple(unread)), code)
-        remedies = tuple(_remedy(floor, entry, code, models) for entry in entries)
-        # Words find a best entry and runners-up; only the best is worth costing.
-        needs = [need for remedy in (remedies if code else remedies[:1]) for need in remedy.needs if need.listed]
+            return _nothing(floor, ManualSearch(query, models, (), caveats=_unread(floor, models)), code)
+        cited = {entry.file for entry in entries}
+        stale = tuple(file.error for file in floor.manuals.files() if file.error and file.name in cited)
+        remedies = tuple(_remedy(floor, entry, code, models) for entry in best)
+        others = tuple(entry for entry in entries if entry not in best)[:_MOST_OTHERS]
+        needs = [need for remedy in remedies for need in remedy.needs if need.listed]
         leads = tuple(Call(INVENTORY, {"part_code": need.code}) for need in needs)
         # Without the parts table, the parts that an entry names cannot be recognised.
-        search = ManualSearch(query, models, remedies, caveats=floor.caveats("parts"), failures=floor.failures("parts"))
-        return Result(search, "\n".join(map(_brief, remedies)), leads=leads)
+        search = ManualSearch(
+            query,
+            models,
+            remedies,
+            others=others,
+            caveats=stale + floor.caveats("parts"),
+            failures=floor.failures("parts"),
+        )
+        return Result(
+            search, "\n".join([*map(_brief, remedies), *(f"also: {e.section[:60]}" for e in others)]), leads=leads
+        )
 
     def canonical(args: Arguments) -> Arguments:
         code, models = _code_in(floor, args["query"]), _models(floor, args["model"])
@@ -70,6 +84,14 @@ def manual_tool(floor: Floor, offers: Offers) -> Tool:
         }
 
     return Tool(search_manual, canonical=canonical, ttl=3600, version=floor.version, offers=offers)
+
+
+def _unread(floor: Floor, models: Sequence[str] | None) -> tuple[Message, ...]:
+    """What was not found may be in these."""
+    keys = None if models is None else {"", *map(code_key, models)}
+    files = [file for file in floor.manuals.files() if keys is None or code_key(file.model) in keys]
+    causes = [cause for file in files for cause in (file.error, *file.unread_pages) if cause]
+    return tuple(message("evidence.manual_unread", cause=cause) for cause in causes)
 
 
 def spelling(floor: Floor, code: str) -> str:
@@ -139,5 +161,5 @@ def _nothing(floor: Floor, search: ManualSearch, code: str) -> Result:
     hint = "Try " + ", or ".join([*tries, f"{ALARMS} for the machine's own codes"]) + "."
     if code:
         hint = "Tell the user; another code is not an answer." + ("" if known else f" {hint}")
-    data = ManualSearch(search.query, search.models, (), uncovered, near, caveats=search.caveats)
+    data = ManualSearch(search.query, search.models, (), uncovered=uncovered, suggestions=near, caveats=search.caveats)
     return Result(data, f"no manual covers {search.query}", "empty", hint=hint)

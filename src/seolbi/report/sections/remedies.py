@@ -10,6 +10,8 @@ from seolbi.report.repairs import Repair
 from seolbi.report.sections.parts import availability
 from seolbi.report.wording import Wording
 
+_LONGEST_QUOTE = 4000
+
 
 def sentences(found: Findings, say: Wording) -> Iterator[str]:
     if entries := [repair.remedy.entry for repair in found.explanations if repair.remedy]:
@@ -46,7 +48,7 @@ def blocks(found: Findings, say: Wording) -> Iterator[Block]:
             yield Paragraph(_arithmetic(repair, say), say("cost"))
     if found.runners_up:
         yield Heading(say("see_also"))
-        yield Bullets([say.source(remedy.entry) for remedy in found.runners_up])
+        yield Bullets([say.source(entry) for entry in found.runners_up])
     if any(repair.lines for repair in (*found.costed, *found.explanations)):
         yield Paragraph(say("assumes_replaced"))
 
@@ -62,12 +64,12 @@ def _heading(repair: Repair, say: Wording) -> str:
 
 
 def _quotes(entry: Entry, say: Wording) -> Iterator[Block]:
-    if entry.remedy and entry.kind == "alarm":
-        if entry.cause:
-            yield Quote(entry.cause, say("cause"))
-        yield Quote(entry.remedy, say("steps"))
-    elif entry.text:
-        yield Quote(entry.text, say("manual"))
+    marked = {"cause": entry.cause, "steps": entry.remedy}
+    for label, text in (marked if entry.remedy and entry.kind == "alarm" else {"manual": entry.text}).items():
+        if len(text) > _LONGEST_QUOTE:
+            text = text[:_LONGEST_QUOTE].rsplit("\n", 1)[0] + "\n" + say("quote_goes_on")
+        if text:
+            yield Quote(text, say(label))
     yield Paragraph(say.source(entry), say("source"))
 
 

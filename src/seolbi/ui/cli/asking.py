@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Annotated
+from typing import Annotated
 
 import typer
 
@@ -12,14 +12,12 @@ from seolbi.agent.model.connect import REQUEST_SECONDS
 from seolbi.app.plant import REMEMBERED_QUESTIONS, Plant, checked_question
 from seolbi.messages import SeolbiError, message
 from seolbi.report.answer import Answer
-from seolbi.report.terminal import print_report
-from seolbi.report.trace import trace_of
-from seolbi.ui.cli.console import BAD_USAGE, PARTIAL, complain, console_on, tell
+from seolbi.ui.cli.console import BAD_USAGE, PARTIAL, complain, tell
+from seolbi.ui.cli.delivery import Delivery
 from seolbi.ui.cli.options import (
     AnswerFormat,
     BaseUrl,
     Context,
-    Format,
     Model,
     Off,
     Output,
@@ -29,7 +27,7 @@ from seolbi.ui.cli.options import (
     Timeout,
     Trace,
 )
-from seolbi.ui.cli.progress import loading_bar, steps
+from seolbi.ui.cli.progress import Waiting, loading_bar
 
 
 def ask(
@@ -43,14 +41,16 @@ def ask(
     context: Context = None,
     timeout: Timeout = REQUEST_SECONDS,
     trace: Trace = False,
-    format: AnswerFormat = Format.text,
+    format: AnswerFormat = None,
     output: Output = None,
 ) -> None:
     """Answer one question."""
     text = checked_question(" ".join(question))
-    with _open(plant, model, base_url, off, rescue, summary, context, timeout) as opened, steps() as show:
-        answer = opened.ask(text, on_event=show)
-    _deliver(answer, trace, format, output, "w")
+    delivery, waiting = Delivery(format, output, trace), Waiting()
+    with _open(plant, model, base_url, off, rescue, summary, context, timeout, waiting) as opened:
+        with waiting:
+            answer = opened.ask(text, on_event=waiting.event)
+        delivery.add(answer)
     raise typer.Exit(PARTIAL if answer.outcome == "partial" else 0)
 
 
@@ -64,28 +64,28 @@ def chat(
     context: Context = None,
     timeout: Timeout = REQUEST_SECONDS,
     trace: Trace = False,
-    format: AnswerFormat = Format.text,
+    format: AnswerFormat = None,
     output: Output = None,
 ) -> None:
     """Hold a conversation: one question a line. /new forgets it."""
     history: list[Answer] = []
-    status, mode = 0, "w"
-    with _open(plant, model, base_url, off, rescue, summary, context, timeout) as opened:
+    delivery, waiting, status = Delivery(format, output, trace), Waiting(), 0
+    with _open(plant, model, base_url, off, rescue, summary, context, timeout, waiting) as opened:
         for line in _lines():
             if line == "/new":
                 history.clear()
                 tell(message("cli.forgotten"))
                 continue
             try:
-                with steps() as show:
-                    answer = opened.ask(line, history, on_event=show)
+                with waiting:
+                    answer = opened.ask(line, history, on_event=waiting.event)
             except SeolbiError as error:
                 complain(error.message)
                 status = status or BAD_USAGE
                 continue
             history = [*history, answer][-REMEMBERED_QUESTIONS:]
-            _deliver(answer, trace, format, output, mode)
-            status, mode = PARTIAL if answer.outcome == "partial" else status, "a"
+            delivery.add(answer)
+            status = PARTIAL if answer.outcome == "partial" else status
     raise typer.Exit(0 if sys.stdin.isatty() else status)
 
 
@@ -98,6 +98,7 @@ def _open(
     summary: bool,
     context: int | None,
     timeout: float,
+    waiting: Waiting,
 ) -> Plant:
     return Plant(
         plant,
@@ -109,6 +110,7 @@ def _open(
         context=context,
         timeout=timeout,
         loading=loading_bar,
+        indexing=waiting.indexing,
     )
 
 
@@ -124,27 +126,3 @@ def _lines() -> Iterator[str]:
 
 
 _LEAVE = ("/quit", "/exit")
-
-
-def _deliver(answer: Answer, trace: bool, format: Format, output: Path | None, mode: str) -> None:
-    if trace:
-        print(trace_of(answer), file=sys.stderr)
-    if output is None:
-        if sys.stdout.isatty() and format is Format.text:
-            print()
-        _write(answer, format, sys.stdout)
-        return
-    try:
-        with output.open(mode, encoding="utf-8") as file:
-            _write(answer, format, file)
-    except OSError as error:
-        _write(answer, format, sys.stdout)  # an answer that took a model minutes is not thrown away
-        raise SeolbiError("app.cannot_open", path=str(output), cause=error.strerror or "") from error
-    tell(message("cli.saved", path=str(output)))
-
-
-def _write(answer: Answer, format: Format, stream: IO[str]) -> None:
-    if format is Format.text:
-        print_report(answer.blocks, console_on(stream))
-    else:
-        print(answer.to_json() if format is Format.json else answer.text, file=stream, flush=True)

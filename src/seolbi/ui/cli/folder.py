@@ -14,6 +14,7 @@ from seolbi.messages import SeolbiError, message
 from seolbi.report.terminal import print_report
 from seolbi.ui.cli.console import FAILED_CHECK, chosen_language, complain, console_on, tell
 from seolbi.ui.cli.options import PlantFolder
+from seolbi.ui.cli.progress import Waiting
 
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]) -> None:
@@ -25,9 +26,9 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or em
 
 def check(plant: PlantFolder = None) -> None:
     """Show what was read, what was not and why. Exits with 1 on an error."""
-    folder = find_plant(plant)
+    folder = find_plant(plant, onboarding=True)
     try:
-        with closing(Site(folder)) as site:
+        with Waiting() as waiting, closing(Site(folder, waiting.indexing)) as site:
             result = checkup.check(site, chosen_language() or "ko")
     except SeolbiError as error:
         complain(error.message)

@@ -13,6 +13,8 @@ class Format(StrEnum):
     text = "text"
     json = "json"
     md = "md"
+    html = "html"
+    xlsx = "xlsx"
 
 
 PlantFolder = Annotated[
@@ -47,5 +49,7 @@ Timeout = Annotated[
     Option(envvar="SEOLBI_TIMEOUT", min=0.1, metavar="SECONDS", help="How long to wait for a model server."),
 ]
 Trace = Annotated[bool, Option("--trace", help="Show what the model was sent and what it said.")]
-AnswerFormat = Annotated[Format, Option("--format", case_sensitive=False, help="How to write the answer.")]
+AnswerFormat = Annotated[
+    Format | None, Option("--format", case_sensitive=False, help="Default: by the ending of --output, else text.")
+]
 Output = Annotated[Path | None, Option("--output", metavar="FILE", help="Write the answer here.")]

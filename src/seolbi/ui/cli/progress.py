@@ -3,40 +3,67 @@
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING, Self
 
 from seolbi.agent import Called, Event, Observed, Thought
 from seolbi.messages import message
 from seolbi.report.document import one_line
 from seolbi.ui.cli.console import console_on, in_users_language, tell
 
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
 _MARKS = {"ok": ("✓", "green"), "empty": ("∅", "yellow"), "error": ("✗", "red"), "blocked": ("■", "red")}
 
 
-@contextmanager
-def steps() -> Iterator[Callable[[Event], None]]:
-    """Prints each step as it happens, under a spinner."""
-    console = console_on(sys.stderr)
+class Waiting:
+    """Within `with`, prints each step as it happens. A terminal also gets a bar, which counts while files are read."""
 
-    def line(text: str, style: str) -> None:
-        console.print(one_line(text)[:200], style=style, no_wrap=True, overflow="ellipsis")
+    def __init__(self) -> None:
+        self._console = console_on(sys.stderr)
+        self._bar: Progress | None = None
 
-    def show(event: Event) -> None:
+    def __enter__(self) -> Self:
+        if self._console.is_terminal:
+            from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+            columns = (TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn())
+            self._bar = Progress(*columns, console=self._console, transient=True, redirect_stdout=False)
+            self._bar.add_task("", total=None)
+            self._working()
+            self._bar.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._bar:
+            self._bar.stop()
+
+    def indexing(self, file: str, done: int, total: int | None) -> None:
+        count = f"{done:,}/{total:,}" if total else f"{done:,}" * bool(done)
+        self._describe(f"{in_users_language(message('cli.indexing'), ' / ')} {one_line(file)} {count}", done, total)
+
+    def event(self, event: Event) -> None:
+        self._working()
         match event:
             case Thought(text):
-                line(f"… {text}", "dim italic")
+                self._line(f"… {text}", "dim italic")
             case Called(call):
-                line(f"→ {call}", "cyan")
+                self._line(f"→ {call}", "cyan")
             case Observed(seen):
                 mark, colour = _MARKS[seen.status]
-                line(f"{mark} {seen.result.brief.partition(chr(10))[0]}", f"dim {colour}")
+                self._line(f"{mark} {seen.result.brief.partition(chr(10))[0]}", f"dim {colour}")
 
-    if not console.is_terminal:
-        yield show
-        return
-    with console.status(in_users_language(message("cli.thinking"), " / ")):
-        yield show
+    def _working(self) -> None:
+        self._describe(in_users_language(message("cli.thinking"), " / "), 0, None)
+
+    def _describe(self, text: str, done: int, total: int | None) -> None:
+        for task in self._bar.tasks if self._bar else ():
+            task.description, task.completed, task.total = text, done, total
+
+    def _line(self, text: str, style: str) -> None:
+        self._console.print(one_line(text)[:200], style=style, no_wrap=True, overflow="ellipsis")
 
 
 @contextmanager
