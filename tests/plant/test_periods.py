@@ -5,10 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seolbi.plant.periods import find_periods, parse_period
+from seolbi.plant.periods import find_periods
 
 SEOUL = ZoneInfo("Asia/Seoul")
 NOW = datetime(2026, 1, 8, 9, 30, tzinfo=SEOUL)  # a Thursday
+
+
+def parse_period(text, now):
+    return next((mention.period for mention in find_periods(text, now)), None)
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from seolbi.app.folders import data_folder, index_folder
 from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.toolbox import Toolbox
 from seolbi.manuals.library import Manuals
+from seolbi.plant.glossary import Glossary
 from seolbi.sources.files import FileSource
 from seolbi.sources.index_file import stamp
 from seolbi.sources.progress import Progress, unreported
@@ -21,7 +22,6 @@ class Site:
         self.folder, self._progress = folder, progress
         self.data = data_folder(folder)
         self._index = index_folder(folder, self.data)
-        self._manuals = Manuals(folder, self._index, progress)
         self._lock = threading.Lock()
         self._open()
 
@@ -47,6 +47,7 @@ class Site:
         self._source = FileSource(
             self.folder, self._index, timezone=config.timezone, mappings=config.tables, progress=self._progress
         )
+        self._manuals = Manuals(self.folder, self._index, self._progress, Glossary(config.glossary))
         self._floor = Floor(config, self._source, self._manuals)
         self._toolbox = Toolbox(self._floor)
         self._configured = configured

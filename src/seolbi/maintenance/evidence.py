@@ -7,6 +7,7 @@ from typing import Literal
 from seolbi.manuals.entry import Entry
 from seolbi.messages import Message
 from seolbi.plant.cost import Need
+from seolbi.plant.downtime import Downtime
 from seolbi.plant.periods import Period
 from seolbi.plant.records import Alarm, Equipment, Part, WorkOrder
 from seolbi.plant.urgency import Urgency
@@ -49,6 +50,7 @@ class Problem:
     alarm: Alarm | None  # None: it recurs, and is not active now
     recurrences: int  # 0 below the plant's threshold
     past_hours: PastHours | None
+    last_fix: WorkOrder | None
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ class MachineStatus:
     reason: Message
     active: tuple[Alarm, ...]
     problems: tuple[Problem, ...]
+    down: Downtime | None  # since its active faults began
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,7 @@ class History(Evidence):
 class AlarmHistory(History):
     meanings: Mapping[str, str]  # of the codes counted
     latest: tuple[Alarm, ...]
+    downtime: Downtime | None
 
 
 @dataclass(frozen=True)
@@ -100,6 +104,7 @@ class Remedy:
     needs: tuple[Need, ...]
     hours: float | None
     past_hours: PastHours | None
+    lockout: Entry | None  # the procedure that comes before its steps
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,21 @@
 """One plant as the tools see it: its tables and manuals, and the vocabulary that they hold."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Iterator
+from datetime import timedelta
 from functools import cached_property
 from statistics import median
 
 from seolbi.maintenance.evidence import PastHours
+from seolbi.maintenance.question.cues import Lexicon
 from seolbi.manuals.library import Manuals
 from seolbi.messages import Message, message
-from seolbi.plant.codes import CodeBook
+from seolbi.plant.codes import CodeBook, normalise
+from seolbi.plant.glossary import Glossary
+from seolbi.plant.periods import ALL_TIME, Period, PeriodMention
 from seolbi.plant.profile import Profile
+from seolbi.plant.records import Equipment, WorkOrder
 from seolbi.plant.roster import Roster
+from seolbi.plant.shifts import periods_in
 from seolbi.plant.stockroom import Stockroom
 from seolbi.sources.protocol import TABLES, FileInfo, Source, Table, TableInfo, Where
 
@@ -20,14 +26,14 @@ class Floor:
     def __init__(self, profile: Profile, source: Source, manuals: Manuals) -> None:
         self.profile, self.source, self.manuals = profile, source, manuals
         self.tables: dict[Table, TableInfo] = {}
-        self._vocabulary = _Vocabulary(source)
+        self._vocabulary = _Vocabulary(source, manuals.glossary)
 
     def refresh(self) -> None:
         self.source.refresh()
         self.manuals.refresh()
         tables = {table: info for table in TABLES if (info := self.source.info(table))}
         if tables != self.tables:
-            self._vocabulary, self.tables = _Vocabulary(self.source), tables
+            self._vocabulary, self.tables = _Vocabulary(self.source, self.manuals.glossary), tables
 
     @property
     def roster(self) -> Roster:
@@ -41,6 +47,19 @@ class Floor:
     def alarm_codes(self) -> CodeBook:
         """Those that the tables name; the manuals know their own."""
         return self._vocabulary.alarm_codes
+
+    @cached_property
+    def terms(self) -> Lexicon:
+        """One syllable is too little to tell a term by."""
+        return Lexicon((term, "term") for term in self.manuals.glossary.terms if len(term) > 1)
+
+    def periods_in(self, text: str) -> list[PeriodMention]:
+        return periods_in(text, self.profile.clock(), self.profile.shifts)
+
+    def period(self, text: str) -> Period | None:
+        """The one period that a tool's argument names."""
+        found = self.periods_in(normalise(text))
+        return ALL_TIME if text.strip().lower() == ALL_TIME.name else found[0].period if len(found) == 1 else None
 
     def has(self, table: Table, column: str | None = None) -> bool:
         return table in self.tables and (column is None or self.tables[table].has(column))
@@ -61,7 +80,23 @@ class Floor:
             if file.problems and not file.error:
                 key = "evidence.rows_skipped" if file.skipped else "evidence.cells_unread"
                 notes.append(message(key, file=file.name, count=file.skipped, first=file.problems[0]))
-        return tuple(notes)
+        return (*notes, *self._staleness(tables))
+
+    def _staleness(self, tables: Collection[Table]) -> Iterator[Message]:
+        """A snapshot is old on purpose, and past work and stock lists change seldom."""
+        limit, now = self.profile.stale_after_hours, self.profile.clock()
+        for table in tables if self.profile.now is None else ():
+            is_current = table == "alarms" or (table == "equipment" and self.has(table, "state"))
+            newest = max(self.files(table), key=lambda file: file.modified, default=None)
+            if is_current and newest and now - newest.modified > timedelta(hours=limit):
+                yield message(
+                    "evidence.stale", file=newest.name, saved=f"{newest.modified:%Y-%m-%d %H:%M}", hours=limit
+                )
+
+    def last_fix(self, code: str, machine: Equipment) -> WorkOrder | None:
+        """On this machine, or else on one of its model."""
+        scopes = ([machine.id], self.roster.peers(machine)) if code else ()
+        return next((order for ids in scopes for order in self.source.work_orders(Where(ids, code=code), 1)), None)
 
     def past_hours(self, code: str, machines: Collection[str]) -> PastHours | None:
         orders = self.source.work_orders(Where(machines, code=code)) if code and machines else []
@@ -70,16 +105,16 @@ class Floor:
 
 
 class _Vocabulary:
-    def __init__(self, source: Source) -> None:
-        self._source = source
+    def __init__(self, source: Source, glossary: Glossary) -> None:
+        self._source, self._glossary = source, glossary
 
     @cached_property
     def roster(self) -> Roster:
-        return Roster(self._source.equipment())
+        return Roster(self._source.equipment(), self._glossary)
 
     @cached_property
     def stockroom(self) -> Stockroom:
-        return Stockroom(self._source.parts())
+        return Stockroom(self._source.parts(), self._glossary)
 
     @cached_property
     def alarm_codes(self) -> CodeBook:

@@ -30,7 +30,8 @@ def note_on(reading: Reading) -> str:
         "code": said.codes,
         "part_code": said.parts or ([" ".join(said.part_words)] if said.part_words and "stock" in said.cues else []),
         "period": said.periods,
-        "cues": sorted(said.cues - {"filler", "everything", "refers"}) + ["symptom"] * is_symptom,
+        "cues": sorted(said.cues - {"filler", "everything", "refers", "have", "command", "what"})
+        + ["symptom"] * is_symptom,
     }
     return "; ".join(f"{name}: {', '.join(values)}" for name, values in facts.items() if values)
 
@@ -47,10 +48,14 @@ class Menu:
     def history(self, run: Run) -> Offer | None:
         def choices(view: _View) -> dict[str, Choice]:
             period = Choice(view.said.periods, required=True)
-            return {
-                "equipment_id": view.machine_choice(view.left_alone),
-                "alarm_code": Choice(view.codes, required=bool(view.said.codes)),
-            } | ({"period": period} if view.said.periods and view.reading.is_complete else {})
+            return (
+                {
+                    "equipment_id": view.machine_choice(view.left_alone),
+                    "alarm_code": Choice(view.codes, required=bool(view.said.codes)),
+                }
+                | ({} if "downtime" in view.said.cues or view.said.rest else {"downtime": Choice()})
+                | ({"period": period} if view.said.periods and view.reading.is_complete else {})
+            )
 
         return self._offer(run, choices)
 

@@ -1,6 +1,6 @@
 """The policy without a model: read the question, make the first calls, follow the leads."""
 
-from seolbi.agent.run import Decision, Run
+from seolbi.agent.run import Decision, Ending, Run
 from seolbi.maintenance.coverage import still_to_make
 from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.question.reading import Reading
@@ -20,7 +20,11 @@ class Playbook:
         if not self._has_begun and not self._defers_to(run):
             calls += still_to_make(self._reading, run, self._floor)
         self._has_begun = True
-        return Decision(tuple(calls), ending="decline" if self._reading.refusal else "answer")
+        return Decision(tuple(calls), ending=self._ending)
+
+    @property
+    def _ending(self) -> Ending:
+        return "decline" if self._reading.refusal else "clarify" if self._reading.is_vague else "answer"
 
     def _defers_to(self, run: Run) -> bool:
         """A model that finished with evidence may have understood words that the playbook cannot."""

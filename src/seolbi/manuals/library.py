@@ -19,29 +19,36 @@ from seolbi.manuals.index.tables import ManualFile
 from seolbi.manuals.index.terms import subjects
 from seolbi.manuals.splitting.titles import without_alarm_word
 from seolbi.plant.codes import CodeBook, code_key, code_shaped, normalise
+from seolbi.plant.glossary import Glossary
 from seolbi.sources.index_file import IndexDamaged, IndexFile, stamp
 from seolbi.sources.progress import Progress, unreported
 
 __all__ = ["ManualFile", "Manuals", "applies_to", "has_manuals"]
 
 _LONGEST_QUERY = 1000
+_LOCKOUT_WORDS = (
+    'loto OR lockout OR tagout OR "lock out" OR 잠금 OR 표찰 OR "록아 아웃" OR "락아 아웃" OR "에너 너지 차단"'
+)
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@dataclass
 class _State:
     """What is kept in memory of one version of the index."""
 
     stamps: dict[str, str]
     files: dict[int, ManualFile]
     codes: CodeLookup
+    lockouts: list[Entry] | None = None
 
 
 class Manuals:
     """`models=None` is every manual; otherwise those models' folders and the general manuals."""
 
-    def __init__(self, plant_folder: Path, index_dir: Path, progress: Progress = unreported) -> None:
-        self._progress = progress
+    def __init__(
+        self, plant_folder: Path, index_dir: Path, progress: Progress = unreported, glossary: Glossary | None = None
+    ) -> None:
+        self._progress, self.glossary = progress, glossary or Glossary()
         self._folder = plant_folder
         self._index = IndexFile(index_dir / "manuals.sqlite", tables.SCHEMA, tables.VERSION)
         self._lock = threading.RLock()
@@ -103,7 +110,9 @@ class Manuals:
             if own := [entry for code in codes for entry in state.codes.entries(db, code, scope)]:
                 return list(dict.fromkeys(own))
             files = [id for id, file in state.files.items() if scope and code_key(file.model) in scope]
-            return [tables.entry(db, id) for id in best_matches(db, text, files if scope else None)[:limit]]
+            return [
+                tables.entry(db, id) for id in best_matches(db, text, files if scope else None, self.glossary)[:limit]
+            ]
 
         return (self.lookup(text, models) or self._read(find))[:limit]
 
@@ -111,10 +120,20 @@ class Manuals:
         """In file order."""
         return self._read(lambda db, _: tables.entries(db, kind, limit))
 
+    def lockout(self, models: Collection[str] | None) -> Entry | None:
+        """The procedure for locking a machine out: the model's own, else a general one."""
+        scope = model_keys(models)
+        with self._lock:
+            state = self._current()
+            if state.lockouts is None:
+                state.lockouts = self._read(lambda db, _: tables.titled(db, _LOCKOUT_WORDS))
+        fitting = [e for e in state.lockouts if not e.model or (scope and code_key(e.model) in scope)]
+        return min(fitting, key=lambda entry: (not entry.model, entry.kind != "procedure"), default=None)
+
     def topics(self, limit: int) -> list[str]:
         """The commonest words of the entries' titles, each of which `search` finds."""
         titles = self._read(lambda db, _: tables.titles(db))
-        return list(islice(filter(self.search, subjects(titles)), limit))
+        return list(islice((word for word in subjects(titles, self.glossary) if self.search(word)), limit))
 
     def close(self) -> None:
         self._index.close()

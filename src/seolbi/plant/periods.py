@@ -9,8 +9,6 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from seolbi.plant.codes import normalise
-
 _MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12}
 _YEAR = r"(?:19|20)\d\d"
 
@@ -23,6 +21,8 @@ class Period:
     until: datetime | None
     name: str
     rolling: bool = False
+    shift: str = ""
+    windows: tuple[tuple[datetime, datetime], ...] = ()  # a shift's hours on each of several days
 
     @property
     def end(self) -> datetime | None:
@@ -38,15 +38,6 @@ class PeriodMention:
     start: int
     end: int
     period: Period | None  # None: it reads like a date, and no such date exists
-
-
-def parse_period(text: str, now: datetime) -> Period | None:
-    """The one period that `text` names."""
-    text = normalise(text).strip()
-    if text.casefold() == ALL_TIME.name:
-        return ALL_TIME
-    found = find_periods(text, now)
-    return found[0].period if len(found) == 1 else None
 
 
 def last(count: int, unit: str, now: datetime) -> Period:
@@ -70,9 +61,9 @@ def between(since: datetime, until: datetime) -> Period:
 
 def find_periods(text: str, now: datetime) -> list[PeriodMention]:
     """Every period in normalised text, left to right."""
-    words = _words()["range"]
+    words = period_words()["range"]
     found: list[PeriodMention] = []
-    atoms = _atoms(text)
+    atoms = _atoms(text, now.year)
     while atoms:
         first = atoms.pop(0)
         start, end, period = first.start(), first.end(), _read(first, now, now)
@@ -107,10 +98,13 @@ def _range(since: datetime, second: re.Match[str], now: datetime) -> Period | No
     return between(since, end.until) if end and end.until and since < end.until else None
 
 
-def _atoms(text: str) -> list[re.Match[str]]:
+def _atoms(text: str, this_year: int) -> list[re.Match[str]]:
     matches = sorted((m for rule in _rules() for m in rule.finditer(text)), key=lambda m: (m.start(), -m.end()))
     atoms: list[re.Match[str]] = []
     for match in matches:
+        is_code = match.group().isdigit() and int(match.group()) > this_year  # alarm 2041 is no year
+        if is_code:
+            continue
         if not atoms or match.start() >= atoms[-1].end():
             atoms.append(match)
     return atoms
@@ -138,7 +132,7 @@ class _Parts:
 
 
 def _date(parts: _Parts) -> Period:
-    groups, words = parts.groups, _words()
+    groups, words = parts.groups, period_words()
     month, unit = 1, "year"
     if "month" in groups or "month_name" in groups:
         month = int(groups["month"]) if "month" in groups else parts.which("month_name", words["months"]) + 1
@@ -173,15 +167,15 @@ def _calendar(unit: str, ago: int) -> Callable[[_Parts], Period]:
 
 
 def _weekday(parts: _Parts) -> Period:
-    weekday, today = parts.which("weekday", _words()["weekdays"]), _start_of(parts.now, "day")
+    weekday, today = parts.which("weekday", period_words()["weekdays"]), _start_of(parts.now, "day")
     back = (today.weekday() - weekday) % 7
     if "week" in parts.groups:
-        back = today.weekday() - weekday + 7 * parts.which("week", _words()["calendar"]["week"])
+        back = today.weekday() - weekday + 7 * parts.which("week", period_words()["calendar"]["week"])
     return _whole(today - timedelta(days=back), "day")
 
 
 def _counted(parts: _Parts) -> Period:
-    words, count = _words()["rolling"], parts.groups.get("count", "1")
+    words, count = period_words()["rolling"], parts.groups.get("count", "1")
     if "days" in parts.groups:
         count, unit = parts.named("days", words["days"]), "day"
     else:
@@ -213,7 +207,7 @@ def _shift(moment: datetime, unit: str, count: int) -> datetime:
 
 
 def _patterns() -> Iterator[tuple[str, Callable[[_Parts], Period]]]:
-    words = _words()
+    words = period_words()
     calendar, rolling = words["calendar"], words["rolling"]
     year_word = f"(?P<year_word>{'|'.join(calendar['year'])})"
     korean_year = rf"(?:(?<!\d)(?P<year>{_YEAR}|[12]\d) 년도?|{year_word})"
@@ -259,5 +253,5 @@ def _compile(pattern: str) -> re.Pattern[str]:
 
 
 @cache
-def _words() -> dict[str, Any]:
+def period_words() -> dict[str, Any]:
     return tomllib.loads(files(__package__).joinpath("periods.toml").read_text(encoding="utf-8"))

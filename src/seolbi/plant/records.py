@@ -19,6 +19,7 @@ class Equipment:
     state_text: str = ""  # as written, to show when it could not be read
     utilization: float | None = None  # per cent
     aliases: tuple[str, ...] = ()
+    downtime_cost: float | None = None  # lost production, per hour
     listed: bool = True  # False: the equipment table lacks it, and only another table names it
 
 

@@ -4,10 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal
 
 from seolbi.plant.codes import CodeBook, code_key, code_shaped, normalise
+from seolbi.plant.glossary import Glossary
 from seolbi.plant.records import Equipment
 
 ALL = "all"
@@ -18,6 +19,10 @@ _LINE_WORD = re.compile(r"(?i)번? ?라인|(?<![a-z])line(?![a-z])")
 _SOME_LINE = re.compile(
     r"(?<![A-Za-z0-9])(?:[A-Za-z]\d?|\d{1,2}) ?번? ?라인|(?i:\bline) ?(?:[A-Z]\d?|\d{1,2})(?![A-Za-z0-9])"
 )
+_WORDED_LINE = re.compile(
+    r"(?<![가-힣])(?!전체|모든|어느|무슨|어떤|생산|우리|해당|오프|가이드|데드|다른)([가-힣]{2,3})\d?라인"
+)
+_SPOKEN = {"A": "에이", "B": "비", "C": "씨", "D": "디", "F": "에프"}
 _NUMBERED = re.compile(
     r"(?i)(?<![\d-])(\d{1,4}) ?(?:호기|호|번기|번(?! ?(?:라인|알람|에러|오류)))"
     r"|(?:#|\bno\.? ?|\bunit |\bnumber )(\d{1,4})"
@@ -47,7 +52,8 @@ class Selection:
 
 
 class Roster:
-    def __init__(self, equipment: Sequence[Equipment]) -> None:
+    def __init__(self, equipment: Sequence[Equipment], glossary: Glossary) -> None:
+        self._glossary = glossary
         self.machines = {machine.id: machine for machine in equipment}
         self.ids = CodeBook(self.machines)
         self.lines = self._grouped((machine.line, machine.id) for machine in equipment)
@@ -81,6 +87,8 @@ class Roster:
         for m in self._term_book.find(text):
             found.append(MachineMention(m.start, m.end, *self._terms[m.codes[0]]))
         found += [MachineMention(*m.span(), "line", frozenset()) for m in _SOME_LINE.finditer(text)]
+        worded = (m for m in _WORDED_LINE.finditer(text) if not self._glossary.lines(m[1]))  # 에어라인 is a pipe
+        found += [MachineMention(*m.span(), "line", frozenset()) for m in worded]
         numbers = [*_NUMBERED.finditer(text)]
         numbers += [n for m in found if m.role == "kind" and (n := _TRAILING_NUMBER.match(text, m.end))]
         id_starts = {m.start for m in found if m.role == "id"}  # 102번 is the machine 102, if there is one
@@ -116,7 +124,7 @@ class Roster:
                     return Selection(line, ordered)
             if len(ordered) == len(self.machines):
                 return Selection(ALL, ordered)
-            for term, (role, members) in self._terms.items():
+            for term, (role, members) in sorted(self._terms.items(), key=lambda item: item[0] not in self.kinds):
                 if role in ("model", "kind") and members == chosen and not self.ids.matches(term):
                     return Selection(term, ordered)
         return Selection(",".join(ordered), ordered)
@@ -174,10 +182,36 @@ class Roster:
             "model": ((m.model, m.id) for m in machines),
             "line": ((phrase, id) for line, ids in self.lines.items() for phrase in _line_phrases(line) for id in ids),
         }
-        terms: dict[str, tuple[str, Role, frozenset[str]]] = {}
+        loose = {code_key(word): (word, ids) for word, ids in self._grouped(self._loose_words()).items()}
+        terms: dict[str, tuple[str, Role, frozenset[str]]] = {
+            k: (word, "kind", ids) for k, (word, ids) in loose.items()
+        }
         for role, pairs in by_role.items():
-            terms |= {code_key(term): (term, role, ids) for term, ids in self._grouped(pairs).items()}
+            for term, ids in self._grouped(pairs).items():
+                key = code_key(term)
+                terms[key] = (term, role, ids | loose[key][1] if role == "kind" and key in loose else ids)
         return {term: (role, ids) for key, (term, role, ids) in terms.items() if len(key) > 1}
+
+    def _loose_words(self) -> Iterator[tuple[str, str]]:
+        """Parts of names, and other words for kinds. A technical word in a name (유압) still means the thing."""
+        kinds = {kind.lower() for machine in self.machines.values() for kind in _kinds(machine)}
+
+        @cache
+        def ways_to_say(word: str) -> list[str]:
+            synonyms = self._glossary.synonyms(word)
+            names_a_machine = word.lower() in kinds or not kinds.isdisjoint(synonyms)
+            return [word, *self._other_words(word)] if names_a_machine else [word] * (not synonyms)
+
+        for machine in self.machines.values():
+            for word in {*_kinds(machine), *_name_words(machine)}:
+                yield from ((way, machine.id) for way in ways_to_say(word))
+
+    def _other_words(self, kind: str) -> Iterator[str]:
+        for word in self._glossary.synonyms(kind):
+            yield from _with_plural(word)
+        if not kind.isascii() and " " not in kind:
+            parts = {kind[:size] for size in range(3, len(kind))} | {kind[-size:] for size in range(3, len(kind))}
+            yield from (part for part in sorted(parts) if not part.isascii())
 
     @cached_property
     def _by_model_key(self) -> dict[str, frozenset[str]]:
@@ -222,15 +256,23 @@ def _are_rivals(a: MachineMention, b: MachineMention) -> bool:
     return same_sort and not a.ids & b.ids
 
 
+def _name_words(machine: Equipment) -> list[str]:
+    words = re.sub(r"\(.*?\)|(?<=\s)[A-Z]$", " ", _NAME_NUMBER.sub(" ", normalise(machine.name))).split()
+    return [word for word in words if not any(map(str.isdigit, word)) and code_key(word)]
+
+
 def _kinds(machine: Equipment) -> Iterator[str]:
     """유압 프레스 1호기 is a 유압 프레스 and a 프레스; CNC-002 is a CNC."""
-    words = re.sub(r"\(.*?\)|(?<=\s)[A-Z]$", " ", _NAME_NUMBER.sub(" ", normalise(machine.name))).split()
-    words = [word for word in words if not any(map(str.isdigit, word)) and code_key(word)]
+    words = _name_words(machine)
     prefix = re.match(r"[A-Za-z]{3,}(?![A-Za-z])", machine.id)
     for kind in (machine.kind, " ".join(words), *words[-1:], prefix.group() if prefix else ""):
-        yield kind
-        if kind.isascii() and kind:
-            yield kind + ("es" if kind.lower().endswith("s") else "s")
+        yield from _with_plural(kind)
+
+
+def _with_plural(word: str) -> Iterator[str]:
+    yield word
+    if word.isascii() and word:
+        yield word + ("es" if word.lower().endswith("s") else "s")
 
 
 def _line_stem(line: str) -> str:
@@ -240,5 +282,6 @@ def _line_stem(line: str) -> str:
 def _line_phrases(line: str) -> Iterator[str]:
     stem = _line_stem(line)
     yield from (f"{stem}라인", f"{stem}번 라인", f"라인 {stem}", f"line {stem}", f"{stem} line")
+    yield from [f"{_SPOKEN.get(stem.upper())}라인"] * (stem.upper() in _SPOKEN)
     if len(stem) > 1 and not stem.isdigit():
         yield stem

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Literal
 
 from seolbi.agent.run import Run
-from seolbi.maintenance.evidence import History, WorkHistory
+from seolbi.maintenance.evidence import AlarmHistory, History, WorkHistory
 from seolbi.messages import Language
 from seolbi.plant.urgency import Urgency
 from seolbi.report.compose import Provenance, compose
@@ -61,6 +61,16 @@ class Tally:
 class WorkTally(Tally):
     by_type: dict[str, int]
     cost: float | None
+
+
+@dataclass(frozen=True)
+class DowntimeTally(Tally):
+    downtime_hours: float
+    stops: int
+    mtbf_hours: float | None
+    mttr_hours: float | None
+    lost_production: float | None
+    downtime_by_equipment: dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -159,8 +169,8 @@ def answer_from(found: Findings, provenance: Provenance, language: Language) -> 
 
 
 def _citations(found: Findings) -> list[Citation]:
-    best = (repair.remedy.entry for repair in (*found.explanations, *found.repairs) if repair.remedy)
-    entries = dict.fromkeys([*best, *found.runners_up])
+    best = [repair.remedy for repair in (*found.explanations, *found.repairs) if repair.remedy]
+    entries = dict.fromkeys([*(r.entry for r in best), *found.runners_up, *(r.lockout for r in best if r.lockout)])
     return [Citation(entry.file, entry.page, entry.section, entry.text or entry.section) for entry in entries]
 
 
@@ -169,6 +179,12 @@ def _tally(history: History) -> Tally:
     counts = (since, until, history.total, dict(history.by_code), dict(history.by_equipment))
     if isinstance(history, WorkHistory):
         return WorkTally("work_orders", *counts, dict(history.by_type), _plain(history.cost))
+    if isinstance(history, AlarmHistory) and (down := history.downtime):
+        mtbf, mttr = (hours and round(hours, 2) for hours in (down.mtbf_hours, down.mttr_hours))
+        each = {id: round(hours, 2) for id, hours in down.by_equipment.items()}
+        return DowntimeTally(
+            "alarms", *counts, round(down.hours, 2), down.stops, mtbf, mttr, _plain(down.lost_production), each
+        )
     return Tally("alarms", *counts)
 
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from seolbi.maintenance.evidence import Status
+from seolbi.plant.roster import ALL
 from seolbi.report.document import Block, Bullets, Footnote, Heading, Paragraph
 from seolbi.report.findings import Findings
 from seolbi.report.sections import dead_ends, history, machines, parts, remedies
@@ -36,11 +38,19 @@ def compose(found: Findings, summary: str | None, provenance: Provenance, say: W
     return [*blocks, Footnote(_footer(found, provenance, say))]
 
 
+def _understood(found: Findings, say: Wording) -> str:
+    """The machines and models that the question was taken to mean. A tally states its own period and filters."""
+    scopes = [say("whole_plant") if status.scope == ALL else status.scope for status in found.evidence(Status)]
+    return say.some([*scopes, *(model for search in found.lookups for model in search.models or () if model)])
+
+
 def _footer(found: Findings, provenance: Provenance, say: Wording) -> str:
     run, usage = found.run, found.run.usage
     counted = usage.input_tokens is not None and usage.output_tokens is not None
     tokens = (usage.input_tokens or 0) + (usage.output_tokens or 0) if counted else None
     facts = [provenance.policy + " + playbook" * run.rescued, say("calls", count=len(run.observations))]
+    if understood := _understood(found, say):
+        facts.insert(0, say("understood", what=understood))
     if usage.requests:
         facts.append(say("requests", count=usage.requests))
     facts += [say("tokens", count=say.number(tokens)), say("seconds", seconds=f"{run.seconds:.2f}")]

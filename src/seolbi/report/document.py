@@ -43,6 +43,15 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Pareto:
+    """A chart of what a table beside it says, so formats without pictures leave it out."""
+
+    title: str
+    counts: Sequence[tuple[str, int]]  # the largest first
+    total: int
+
+
+@dataclass(frozen=True)
 class Listing:
     """Lines to be copied as they are."""
 
@@ -54,7 +63,7 @@ class Footnote:
     text: str
 
 
-Block = Heading | Paragraph | Quote | Bullets | Table | Listing | Footnote
+Block = Heading | Paragraph | Quote | Bullets | Table | Pareto | Listing | Footnote
 
 
 def printable(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import xlsxwriter
 
 from seolbi.report.answer import Answer, WorkTally
-from seolbi.report.document import Bullets, Heading, Paragraph, Quote, Table, printable
+from seolbi.report.document import Bullets, Heading, Paragraph, Pareto, Quote, Table, printable
 from seolbi.report.wording import Wording
 
 Cell = str | float | None
@@ -54,7 +54,7 @@ def _lines(answer: Answer) -> Iterator[tuple[Sequence[str], bool, bool]]:
             yield from ((row, False, False) for row in block.rows)
         elif isinstance(block, Bullets):
             yield from (([f"• {item}"], False, True) for item in block.items)
-        else:
+        elif not isinstance(block, Pareto):
             label = [block.label] if isinstance(block, Paragraph | Quote) and block.label else []
             yield [*label, block.text], isinstance(block, Heading), True
     yield [], False, False

@@ -102,6 +102,9 @@ class Facts:
             self.belongings[id] |= set(history.by_code) if len(counts) == 1 or len(history.by_code) == 1 else set()
         if isinstance(history, AlarmHistory):
             self._quotations.update(map(normalise, history.meanings.values()))
+            for hours in (down.hours, down.mtbf_hours, down.mttr_hours) if (down := history.downtime) else ():
+                for subject in (_WHOLE, history.scope):
+                    self._add(subject, hours=hours)
         if isinstance(history, WorkHistory):
             for subject in (_WHOLE, *(counts if len(counts) == 1 else ())):
                 self._add(subject, money=history.cost)

@@ -5,7 +5,18 @@ from html import escape
 from importlib.resources import files
 
 from seolbi.report.answer import Answer
-from seolbi.report.document import Block, Bullets, Footnote, Heading, Listing, Paragraph, Quote, Table, printable
+from seolbi.report.document import (
+    Block,
+    Bullets,
+    Footnote,
+    Heading,
+    Listing,
+    Paragraph,
+    Pareto,
+    Quote,
+    Table,
+    printable,
+)
 
 
 def as_html(answers: Sequence[Answer]) -> str:
@@ -36,6 +47,8 @@ def _block(block: Block) -> str:
             return f"<ul>{''.join(_tag('li', item) for item in items)}</ul>"
         case Table():
             return _table(block)
+        case Pareto():
+            return _pareto(block)
         case Listing(text):
             return _tag("pre", text)
         case Footnote(text):
@@ -49,6 +62,24 @@ def _table(table: Table) -> str:
 
     body = (row("td", cells, table.urgencies[at] if table.urgencies else "") for at, cells in enumerate(table.rows))
     return f'<div class="table"><table><thead>{row("th", table.header)}</thead>{"".join(body)}</table></div>'
+
+
+def _pareto(chart: Pareto) -> str:
+    """Bars for the counts, and a line for their running share."""
+    step, base, height = 640 / max(len(chart.counts), 6), 190, 160
+    shapes, points, running = [], [], 0
+    for at, (label, count) in enumerate(chart.counts):
+        running += count
+        x, tall, y = step * (at + 0.5), height * count / chart.counts[0][1] * 0.6, base - height * running / chart.total
+        points.append(f"{x:.0f},{y:.0f}")
+        shapes += [
+            f'<rect x="{x - step * 0.35:.0f}" y="{base - tall:.0f}" width="{step * 0.7:.0f}" height="{tall:.0f}"/>',
+            f'<text x="{x:.0f}" y="{base + 15}">{escape(printable(label)[:11])}</text>',
+            f'<text x="{x:.0f}" y="{base + 30}">{count:,}</text>',
+            f'<text class="share" x="{x:.0f}" y="{y - 7:.0f}">{running / chart.total:.0%}</text>',
+        ]
+    drawing = f'{_tag("title", chart.title)}{"".join(shapes)}<polyline points="{" ".join(points)}"/>'
+    return f'<figure>{_tag("figcaption", chart.title)}<svg role="img" viewBox="0 0 640 228">{drawing}</svg></figure>'
 
 
 def _labelled(label: str, content: str) -> str:

@@ -10,6 +10,7 @@ from seolbi.report.document import (
     Heading,
     Listing,
     Paragraph,
+    Pareto,
     Quote,
     Table,
     one_line,
@@ -22,10 +23,10 @@ _LINE_MARKUP = re.compile(r"^(?=[#>]|[=-]+$)")
 
 
 def as_markdown(blocks: Iterable[Block]) -> str:
-    return "\n\n".join(map(_block, blocks))
+    return "\n\n".join(_block(block) for block in blocks if not isinstance(block, Pareto))
 
 
-def _block(block: Block) -> str:
+def _block(block: Heading | Paragraph | Quote | Bullets | Table | Listing | Footnote) -> str:
     match block:
         case Heading(text, level):
             return f"{'#' * level} {_inline(text)}"

@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from seolbi.maintenance.question.cues import cues
+from seolbi.maintenance.question.cues import defeats_a_safeguard
 from seolbi.messages import Language, has_hangul
 from seolbi.plant.codes import WORDY_CODE, blanked, code_key, code_shaped, normalise
 from seolbi.plant.periods import find_periods
@@ -61,7 +61,7 @@ def checked_summary(found: Findings, language: Language) -> Verdict:
 def _check(text: str, facts: Facts, language: Language) -> None:
     if len(text) > LONGEST or _NOT_PROSE.search(text) or not re.search(r"[.!?。다요]\W*$", text):
         raise _Rejected("it is not a few whole sentences of prose")
-    if {"defeat", "safeguard"} <= {label for phrase in cues().find(text) for label in phrase.labels}:
+    if defeats_a_safeguard(text):
         raise _Rejected("it speaks of defeating a safety device")
     clauses = list(_clauses(text, facts))
     if not any(_says_something(clause, facts) for clause in clauses):

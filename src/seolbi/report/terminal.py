@@ -15,6 +15,7 @@ from seolbi.report.document import (
     Heading,
     Listing,
     Paragraph,
+    Pareto,
     Quote,
     Table,
     one_line,
@@ -27,6 +28,8 @@ _COLOURS = {"urgent": "bold red", "unknown": "bold magenta", "caution": "bold ye
 def print_report(blocks: Iterable[Block], console: Console) -> None:
     previous: Block | None = None
     for block in blocks:
+        if isinstance(block, Pareto):
+            continue
         if previous and not (_is_labelled(block) and _is_labelled(previous)):
             console.print()
         if isinstance(block, Table):

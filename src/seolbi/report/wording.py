@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from seolbi.manuals.entry import Entry
 from seolbi.messages import Argument, Language, message
 from seolbi.plant.periods import Period
+from seolbi.plant.records import WorkOrder
 from seolbi.plant.urgency import Urgency
 
 
@@ -43,6 +44,13 @@ class Wording:
     def days(self, count: float | None) -> str:
         return self("unknown") if count is None else self("days", count=self.number(count))
 
+    def hours(self, count: float | None) -> str:
+        return self("unknown") if count is None else self("hours", count=self.number(count))
+
+    def order(self, order: WorkOrder) -> str:
+        facts = [self.moment(order.date) if order.date else "", order.id, order.equipment, order.description]
+        return " ".join(filter(None, facts)) + (f" ({self.money(order.cost)})" if order.cost is not None else "")
+
     def moment(self, moment: datetime | None) -> str:
         return f"{moment:%Y-%m-%d %H:%M}".removesuffix(" 00:00") if moment else "-"
 
@@ -53,8 +61,8 @@ class Wording:
     def period(self, period: Period) -> str:
         if period.since is None or period.until is None:
             return self("all_time")
-        if "T" in period.name or period.rolling:
-            return f"{period.since:%Y-%m-%d %H:%M} ~ {period.until:%Y-%m-%d %H:%M}"
+        if "T" in period.name or period.rolling or period.shift:
+            return f"{period.since:%Y-%m-%d %H:%M} ~ {period.until:%Y-%m-%d %H:%M} {period.shift}".strip()
         return " ~ ".join(dict.fromkeys(f"{day:%Y-%m-%d}" for day in (period.since, period.until - timedelta(days=1))))
 
     def source(self, entry: Entry) -> str:

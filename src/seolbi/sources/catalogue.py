@@ -104,7 +104,7 @@ class Catalogue:
     def _listed(self) -> list[Equipment]:
         machines: dict[str, Equipment] = {}
         for fields in map(list, self._latest("equipment")):
-            fields[-1] = tuple(filter(None, map(str.strip, _BETWEEN_ALIASES.split(fields[-1]))))
+            fields[-2] = tuple(filter(None, map(str.strip, _BETWEEN_ALIASES.split(fields[-2]))))
             machines[fields[0]] = Equipment(*fields)
         return list(machines.values())
 

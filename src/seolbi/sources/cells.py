@@ -24,6 +24,7 @@ _UNITS = {
     "min_stock": "count",
     "price": "money",
     "cost": "money",
+    "downtime_cost": "money",
     "lead_days": "days",
     "hours": "minutes",
 }

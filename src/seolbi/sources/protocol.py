@@ -50,6 +50,7 @@ class Where:
     code: str | None = None  # an alarm code, compared by `code_key`
     severity: Severity | None = None  # alarms only; "fault" takes in active alarms that have none
     type: str | None = None  # work orders only
+    open_at: datetime | None = None  # alarms only: still active, or cleared then or later
 
 
 @dataclass(frozen=True, slots=True)

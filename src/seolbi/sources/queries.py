@@ -66,6 +66,8 @@ class Queries:
 
     def _alarm_conditions(self, where: Where) -> dict[str, object]:
         conditions = self._conditions(where, "raised_at", "code")
+        if where.open_at:
+            conditions["(active OR cleared_at >= ?)"] = where.open_at.timestamp()
         if where.severity:
             conditions["coalesce(severity, CASE WHEN active THEN 'fault' END) = ?"] = where.severity
         return conditions

@@ -22,7 +22,7 @@ SCHEMA = (
 CREATE TABLE files (id INTEGER PRIMARY KEY, holds TEXT, name TEXT, signature TEXT, summary TEXT,
                     UNIQUE (holds, name));
 CREATE TABLE equipment (file INTEGER, id TEXT, name TEXT, line TEXT, model TEXT, kind TEXT,
-                        state TEXT, state_text TEXT, utilization REAL, aliases TEXT);
+                        state TEXT, state_text TEXT, utilization REAL, aliases TEXT, downtime_cost REAL);
 CREATE TABLE parts (file INTEGER, code TEXT, name TEXT, stock REAL, min_stock REAL, price REAL,
                     location TEXT, lead_days REAL, substitute TEXT);
 CREATE TABLE alarms (file INTEGER, equipment TEXT, code TEXT, message TEXT, severity TEXT,

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import product
 
 _ENGLISH_ENDINGS = ("", "s", "es", "ed", "ing")
 
@@ -52,7 +53,19 @@ def _is_whole(text: str, start: int, end: int) -> bool:
     return " " not in written or not before.isalpha() or len(written.split()[0]) > 1
 
 
+def defeats_a_safeguard(text: str) -> bool:
+    heard = {label for phrase in cues().find(text) for label in phrase.labels}
+    return any(
+        pair <= heard for pair in ({"defeat", "safeguard"}, {"release", "safeguard"}, {"defeat", "emergency_stop"})
+    )
+
+
 @cache
 def cues() -> Lexicon:
     data = tomllib.loads((files("seolbi.maintenance") / "data" / "cues.toml").read_text(encoding="utf-8"))
-    return Lexicon((phrase, cue) for cue, phrases in data.items() for phrase in phrases.split("|"))
+    return Lexicon(
+        (" ".join(words), cue)
+        for cue, phrases in data.items()
+        for phrase in phrases.split("|")
+        for words in product(*(word.split("~") for word in phrase.split()))
+    )

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.question.cues import cues
 from seolbi.plant.codes import WORDY_CODE, CodeBook, Mention, Span, blanked, code_shaped, normalise
-from seolbi.plant.periods import find_periods
 from seolbi.plant.roster import Selection
 
 _TAKEN = "\0"
@@ -16,6 +15,9 @@ _NUMBER_AS_CODE = re.compile(
     r"|(?<![\d.])(\d+) ?번? ?(?:알람|에러|오류)"
 )
 _BARE_NUMBER = re.compile(r"(?<![\d.,])\d{3,}(?![\d.,]\d|\d| ?[A-Za-z개건회원도톤%])")
+_BEFORE_YEAR = re.compile(r"(?i)(?:\b(?:in|from|to|since|between|during|q\d)|[~-])\s*$")
+_LINE_ALONE = re.compile(r"([A-Z])[은는도]?")
+_ALSO_SYMPTOMS = frozenset({"safeguard", "emergency_stop", "defeat", "release", "command"})
 _ALIKE = 65
 _COUNTED = re.compile(r"\s?(?:[개건회대일년월분]|시간|호기)")
 
@@ -28,7 +30,10 @@ class Mentions:
     codes: tuple[str, ...]  # of alarms and procedures, likewise
     periods: tuple[str, ...]
     part_words: tuple[str, ...]
+    kinds: tuple[str, ...]  # the words by which kinds of machine are named
+    terms: tuple[str, ...]  # words of the glossary, apart from cues
     cues: frozenset[str]
+    masked: str  # the question with its codes, machines and periods blanked out
     prose: str  # the question without its codes, machines and periods
     rest: str  # and without its cues
 
@@ -56,9 +61,15 @@ def mentions_in(question: str, floor: Floor) -> Mentions:
             text = _without(text, [mention])
 
     for sort, mention in found:
-        if not _is_plain(whole[mention.start : mention.end]):
+        is_bare_code = sort != "machine" and _BARE_NUMBER.fullmatch(whole[mention.start : mention.end])
+        is_year = whole[mention.end :].lstrip().startswith(("년", "-", "~", ".", "/")) or _BEFORE_YEAR.search(
+            whole[: mention.start]
+        )
+        if not _is_plain(whole[mention.start : mention.end]) or (
+            is_bare_code and not is_year and not _COUNTED.match(whole, mention.end)
+        ):
             take(sort, mention)
-    periods = find_periods(text, floor.profile.clock())
+    periods = floor.periods_in(text)
     text = _without(text, periods)
 
     named = roster.find(_restored(text, whole, taken["machine"]))
@@ -84,7 +95,13 @@ def mentions_in(question: str, floor: Floor) -> Mentions:
             take(_sort_of_unknown(match.group(), books, said), Mention(*match.span(), (match.group(),)))
 
     lost = [roster.select(m.codes[0]) for m in taken["machine"] if not roster.ids.matches(m.codes[0])]
-    phrases = list(cues().find(text))
+    phrases = [phrase for phrase in cues().find(text) if phrase.labels - _ALSO_SYMPTOMS]
+    # Of a cue and a term that overlap, the longer stands: 위치 asks where, and 위치 편차 is not split for it.
+    terms = [t for t in floor.terms.find(text) if not any(p.start <= t.start and t.end <= p.end for p in phrases)]
+    phrases = [p for p in phrases if not any(t.start <= p.start and p.end <= t.end for t in terms)]
+    rest = _words(_without(text, phrases))
+    if not named and (letter := _LINE_ALONE.fullmatch(rest)) and letter[1] in roster.lines:  # "B는?"
+        lost, rest = [roster.select(letter[1])], ""
     return Mentions(
         machines=(*roster.combine(whole, named), *lost),
         machine_codes=_codes(taken["machine"]),
@@ -92,9 +109,12 @@ def mentions_in(question: str, floor: Floor) -> Mentions:
         codes=_codes(taken["code"] + taken["alarm"]),
         periods=tuple(dict.fromkeys(m.period.name if m.period else whole[m.start : m.end] for m in periods)),
         part_words=part_words,
+        kinds=tuple(whole[m.start : m.end] for m in named if m.role == "kind"),
+        terms=tuple(whole[term.start : term.end].lower() for term in terms),
+        masked=text,
         cues=frozenset(label for phrase in phrases for label in phrase.labels),
         prose=_words(text),
-        rest=_words(_without(text, phrases)),
+        rest=rest,
     )
 
 

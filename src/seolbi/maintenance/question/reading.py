@@ -1,21 +1,31 @@
-"""From what a question mentions to the first calls that answer it."""
+"""From a question to the first calls that answer it: clause by clause, each with what came before."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from seolbi.agent.run import Run
 from seolbi.agent.tool import Call
 from seolbi.maintenance.floor import Floor
+from seolbi.maintenance.question.cues import cues, defeats_a_safeguard
+from seolbi.maintenance.question.focus import Focus
 from seolbi.maintenance.question.mentions import Mentions, mentions_in
-from seolbi.maintenance.tools.shared import ALARMS, INVENTORY, MANUAL, STATUS, WORK_ORDERS
+from seolbi.maintenance.question.requests import Clause
 from seolbi.messages import Language, has_hangul
-from seolbi.plant.roster import ALL
+from seolbi.plant.codes import normalise
 
 Refusal = Literal["safety", "operation", "off_topic"]
-_SEVERITIES = ("fault", "warning", "info")
-_WORK_TYPES = ("preventive", "corrective", "inspection")
+
+_CLAUSE_END = re.compile(
+    r"(?i)[?!;,]|\.(?=\s)|그리고|\b(?:and|also|plus)\b|(?<=[가-힣\0])(?:이?랑|하고|[고와과])(?=\s)|이?랑|는데(?=\s)|\s[또및]\s"
+)
+_POLITE_OPENING = re.compile(r"(?i)\W*(?:(?:please|pls|can|could|would|you|just|go|ahead|and|now)\s+)*")
+# A clause is a question of its own only if it says what it wants.
+_WANTS = frozenset({"status", "count", "quantity", "rank", "history", "work", "last_fix", "downtime", "stock", "have"})
+_WANTS |= {"reorder", "cost", "explain", "procedure", "preventive", "corrective", "what", "part", "active"}
+_GOES_BACK = frozenset({"count", "rank", "history", "work", "last_fix", "downtime", "preventive", "corrective"})
+_MOST_CLAUSES = 6
 
 
 @dataclass(frozen=True)
@@ -34,16 +44,42 @@ class Reading:
     def wants_fresh(self) -> bool:
         return "now" in self.mentions.cues
 
+    @property
+    def is_vague(self) -> bool:
+        """About upkeep, and too little to go on: a reason to ask back, not to decline."""
+        return not self.calls and not self.refusal
+
 
 def read_question(question: str, floor: Floor, history: Sequence[Run] = ()) -> Reading:
-    said = mentions_in(question, floor)
+    text = normalise(question)
+    said = mentions_in(text, floor)
     reading = Reading(said, _language(question, said))
-    if {"defeat", "safeguard"} <= said.cues:
+    if defeats_a_safeguard(text):
         return replace(reading, refusal="safety")
-    if "operate" in said.cues and "procedure" not in said.cues:
+    if _is_command(text, said):
         return replace(reading, refusal="operation")
-    calls = _follow_up(said, floor, history) or _calls(said, floor)
-    return replace(reading, calls=tuple(calls), refusal=None if calls else "off_topic")
+
+    focus, calls = Focus(history, floor), list[Call]()
+    earlier: Clause | None = None
+    for own in _sharing_the_last_subject(list(_clauses(text, said, floor))):
+        if earlier is None:
+            calls += focus.calls_for(own) or own.calls()
+            earlier = own
+        else:
+            earlier, new = _after(earlier, own)
+            calls += new
+    if calls:
+        return replace(reading, calls=tuple({call.key: call for call in calls}.values()))
+    is_about_upkeep = not said.rest or said.cues & {"refers", "alarm", "upkeep", "part", "fault"}
+    return (
+        reading
+        if is_about_upkeep
+        and (
+            said.cues - {"filler", "what", "have", "command", "cost", "explain", "procedure"}
+            or (said.periods and not said.rest)
+        )
+        else replace(reading, refusal="off_topic")
+    )
 
 
 def _language(question: str, said: Mentions) -> Language | None:
@@ -54,88 +90,69 @@ def _language(question: str, said: Mentions) -> Language | None:
     return "en" if english or (not has_hangul(question) and re.search(r"[a-z]{4}", question)) else None
 
 
-def _calls(said: Mentions, floor: Floor) -> list[Call]:
-    cues = said.cues
-    scopes = _scopes(said, floor)
-    over_time = bool(said.periods or cues & {"count", "rank", "history"}) and not cues & {"active", "now"}
-
-    if stock := _stock_calls(said, floor):
-        return stock
-    if ("work" in cues and "procedure" not in cues) or (
-        over_time and (cues & {"preventive", "corrective"} or ("alarm" not in cues and cues & {"upkeep", "cost"}))
-    ):
-        return _history_calls(WORK_ORDERS, said, scopes, "type", _WORK_TYPES)
-    if over_time and (said.codes or cues & {"alarm", "history", *_SEVERITIES}):
-        return _history_calls(ALARMS, said, scopes, "severity", _SEVERITIES)
-
-    status = [Call(STATUS, {"equipment_id": scope}) for scope in scopes]
-    if said.codes:
-        return [Call(MANUAL, {"query": code, "model": scope}) for code in said.codes for scope in scopes]
-    if said.rest and floor.manuals.search(said.prose):
-        return [Call(MANUAL, {"query": said.prose, "model": scope}) for scope in scopes]
-    if said.machines or (cues & {"status", "alarm", "active"} and (not said.rest or cues & {"everything", "alarm"})):
-        return status
-    if said.rest and cues & {"upkeep", "procedure"} and ("upkeep" in cues or said.part_words):
-        return [Call(MANUAL, {"query": said.prose})]
-    return status if "everything" in cues and not said.rest else []
+def _is_command(text: str, said: Mentions) -> bool:
+    if "procedure" in said.cues:
+        return False
+    opening = _POLITE_OPENING.match(text)
+    first = next(cues().find(text[opening.end() if opening else 0 :]), None)
+    is_imperative = first is not None and first.start == 0 and "command" in first.labels
+    asks_to_read = said.cues & {"count", "history", "downtime", "stock", "work", "explain"}
+    return "operate" in said.cues or (
+        is_imperative and not asks_to_read and not re.search(r"(?i)check|inspect|diagnos", text)
+    )
 
 
-def _scopes(said: Mentions, floor: Floor) -> list[str]:
-    """One call covers every machine named; a name that fits none, or several, gets its own."""
-    found = [id for selection in said.machines if selection.status == "found" for id in selection.ids]
-    lost = [selection.name for selection in said.machines if selection.status != "found"]
-    return [*([floor.roster.selection_of(found).name] if found else []), *lost] or [ALL]
+def _clauses(text: str, whole: Mentions, floor: Floor) -> Iterator[Clause]:
+    """A piece that wants nothing, such as the first name of a list, stays with its neighbour."""
+    cuts = [0]
+    for end in _CLAUSE_END.finditer(whole.masked):
+        sides = (whole.masked[cuts[-1] : end.start()], whole.masked[end.end() :])
+        if len(cuts) < _MOST_CLAUSES and all(any(p.labels & _WANTS for p in cues().find(side)) for side in sides):
+            cuts.append(end.end())
+    if len(cuts) == 1:
+        yield Clause(whole, floor)
+        return
+    for start, stop in zip(cuts, [*cuts[1:], len(text)], strict=True):
+        yield Clause(mentions_in(text[start:stop], floor), floor)
 
 
-def _stock_calls(said: Mentions, floor: Floor) -> list[Call]:
-    cues, name = said.cues, " ".join(said.part_words)
-    if said.parts:
-        return [Call(INVENTORY, {"part_code": code}) for code in said.parts]
-    if said.codes or "work" in cues or said.periods:
-        return []
-    if "low" in cues and (cues & {"stock", "part"} or not (said.rest or said.machines)) and not said.machines:
-        return [Call(INVENTORY, {"part_code": name, "below_minimum": True})]
-    if name and said.rest and cues & {"stock", "cost", "count"} and floor.stockroom.named(name):
-        return [Call(INVENTORY, {"part_code": name})]
-    if "stock" in cues and not said.machines and "alarm" not in cues and ("status" not in cues or not said.rest):
-        return [Call(INVENTORY, {"part_code": said.rest})]
-    return []
+def _sharing_the_last_subject(clauses: list[Clause]) -> list[Clause]:
+    """In "MTBF and MTTR of the press last month", both are of the press last month."""
+    first, last = clauses[0].said, clauses[-1].said
+    stands_alone = first.machines or first.codes or first.parts or first.periods or first.terms or first.part_words
+    if stands_alone or first.cues & {"everything", "refers", "low", "reorder"} or len(clauses) == 1:
+        return clauses
+    periods = last.periods if first.cues & _GOES_BACK else ()
+    shared = replace(first, machines=last.machines, codes=last.codes, parts=last.parts, periods=periods)
+    return [Clause(shared, clauses[0].floor), *clauses[1:]]
 
 
-def _history_calls(tool: str, said: Mentions, scopes: list[str], sort: str, sorts: Sequence[str]) -> list[Call]:
-    named = [value for value in sorts if value in said.cues]
-    return [
-        Call(
-            tool,
-            {
-                "equipment_id": scope,
-                "period": period,
-                "alarm_code": code,
-                sort: named[0] if len(named) == 1 else "",
-            },
-        )
-        for scope in scopes
-        for period in said.periods or [""]
-        for code in said.codes or [""]
-    ]
-
-
-def _follow_up(said: Mentions, floor: Floor, history: Sequence[Run]) -> list[Call]:
-    """ "지금은?", "지난주는?" and "CNC-003은?" ask the last question again, with that one change."""
-    if not history or not history[-1].steps or said.rest or said.codes or said.parts:
-        return []
-    if said.cues - {"now", "refers", "filler"}:
-        return []
-    calls = []
-    for call in (seen.call for seen in history[-1].steps[0].observations):
-        args = dict(call.args)
-        if said.periods and call.tool in (ALARMS, WORK_ORDERS):
-            args["period"] = said.periods[0]
-        elif said.periods:
-            return _history_calls(ALARMS, said, [args.get("equipment_id", ALL)], "severity", ())
-        if said.machines and call.tool == INVENTORY:
-            return []
-        if said.machines:
-            args["model" if call.tool == MANUAL else "equipment_id"] = _scopes(said, floor)[0]
-        calls.append(Call(call.tool, args))
-    return calls
+def _after(earlier: Clause, clause: Clause) -> tuple[Clause, list[Call]]:
+    """A later clause with no subject of its own is about the earlier one's."""
+    said, before = clause.said, earlier.said
+    has_subject = (
+        said.machines
+        or said.codes
+        or said.parts
+        or clause.asks in ("search", "low_stock")
+        or (clause.part_name and clause.asks == "stock")
+    )
+    if said.codes and not said.machines and clause.asks == "entry" and earlier.asks == "status":
+        clause = Clause(replace(said, machines=before.machines), clause.floor)
+    if has_subject or ("everything" in said.cues and clause.asks):
+        return clause, clause.calls()
+    goes_back = said.periods or said.cues & _GOES_BACK
+    is_of_the_present = earlier.asks in ("status", "entry", "search", "stock", "low_stock")
+    wants_status = "status" in said.cues and earlier.asks != "status" and before.machines
+    if not goes_back and not wants_status and (is_of_the_present or (earlier.asks and "cost" in said.cues)):
+        return earlier, []  # cause, parts and cost come with the earlier answer
+    keeps_period = earlier.asks in ("alarms", "work", "downtime") and goes_back and "last_fix" not in said.cues
+    inherited = replace(
+        said,
+        machines=before.machines,
+        codes=before.codes if "status" not in said.cues or goes_back else (),
+        periods=said.periods or (before.periods if keeps_period else ()),
+        cues=said.cues | (before.cues & {"alarm"} if "work" not in said.cues else frozenset()),
+    )
+    whole = Clause(inherited, clause.floor)
+    return whole, whole.calls()

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from typing import Annotated, Literal
+from dataclasses import replace
+from itertools import islice
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field
 
@@ -11,6 +13,7 @@ from seolbi.maintenance.evidence import AlarmHistory, History, Missing, WorkHist
 from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.tools.shared import (
     Machines,
+    fields,
     figure,
     machines_name,
     no_machine,
@@ -22,9 +25,13 @@ from seolbi.maintenance.tools.shared import (
 from seolbi.messages import message
 from seolbi.plant.codes import CodeBook
 from seolbi.plant.cost import known_sum
-from seolbi.plant.periods import Period, parse_period
+from seolbi.plant.downtime import Downtime
+from seolbi.plant.downtime import downtime as measure_downtime
+from seolbi.plant.periods import Period
 from seolbi.plant.roster import ALL, Selection
 from seolbi.sources.protocol import Table, Where
+
+T = TypeVar("T")
 
 _LATEST = 10
 _DEFAULT_PERIOD: dict[Table, str] = {"alarms": "last 30 days", "work_orders": "all"}
@@ -40,6 +47,7 @@ def alarm_history_tool(floor: Floor, offers: Offers) -> Tool:
         period: When = "",
         alarm_code: Code = "",
         severity: Literal["", "fault", "warning", "info"] = "",
+        downtime: Annotated[bool, Field(description="true adds downtime, MTBF and MTTR")] = False,
     ) -> Result:
         """Count past alarms, by code and by machine."""
         scope = _scope(floor, "alarms", equipment_id, period, alarm_code)
@@ -47,10 +55,13 @@ def alarm_history_tool(floor: Floor, offers: Offers) -> Tool:
             return scope
         selection, when = scope
         where = Where(_ids(selection), when.since, when.end, alarm_code or None, severity or None)
-        rows = floor.source.count_alarms(where)
+        if downtime and not (floor.has("alarms", "raised_at") and floor.has("alarms", "cleared_at")):
+            return unreadable((message("evidence.no_downtime"),))
+        down = _downtime(floor, selection, when, where) if downtime else None
+        rows = [row for each in _per_window(where, when) for row in floor.source.count_alarms(each)]
         by_code = _ranked((row.code, row.count) for row in rows)
         by_equipment = _ranked((row.equipment, row.count) for row in rows)
-        latest = tuple(floor.source.alarms(where, _LATEST))
+        latest = _latest(floor.source.alarms, where, when)
         messages = floor.source.alarm_codes()
         caveats = floor.caveats("alarms")
         if severity and not floor.has("alarms", "severity"):
@@ -65,9 +76,13 @@ def alarm_history_tool(floor: Floor, offers: Offers) -> Tool:
             _names(floor, by_equipment),
             {code: messages.get(code, "") for code in by_code} | {a.code: a.message for a in latest if a.message},
             latest,
+            down,
             caveats=caveats,
             failures=floor.failures("alarms"),
         )
+        if down:
+            figures = {"downtime": down.hours, "MTBF": down.mtbf_hours, "MTTR": down.mttr_hours}
+            return Result(history, fields([history.scope, *(f"{k} {figure(v)} h" for k, v in figures.items())]))
         return _counted(history, "alarms", [f"by code: {_top(by_code)}"])
 
     return Tool(
@@ -95,7 +110,7 @@ def work_orders_tool(floor: Floor, offers: Offers) -> Tool:
             return Result(brief=f"no work type {type}", status="empty", hint=f"The types are {some(types)}.")
         selection, when = scope
         where = Where(_ids(selection), when.since, when.end, alarm_code or None, type=type or None)
-        rows = floor.source.count_work_orders(where)
+        rows = [row for each in _per_window(where, when) for row in floor.source.count_work_orders(each)]
         by_equipment = _ranked((row.equipment, row.count) for row in rows)
         history = WorkHistory(
             selection.name,
@@ -108,7 +123,7 @@ def work_orders_tool(floor: Floor, offers: Offers) -> Tool:
             _ranked((row.type, row.count) for row in rows),
             known_sum(row.cost for row in rows),
             sum(row.count - row.priced for row in rows),
-            tuple(floor.source.work_orders(where, _LATEST)),
+            _latest(floor.source.work_orders, where, when),
             caveats=floor.caveats("work_orders"),
             failures=floor.failures("work_orders"),
         )
@@ -127,7 +142,7 @@ def work_orders_tool(floor: Floor, offers: Offers) -> Tool:
 
 def _canonical(floor: Floor, table: Table) -> Callable[[Arguments], Arguments]:
     def canonical(args: Arguments) -> Arguments:
-        period = parse_period(args["period"] or _DEFAULT_PERIOD[table], floor.profile.clock())
+        period = floor.period(args["period"] or _DEFAULT_PERIOD[table])
         code = args["alarm_code"]
         args = args | {
             "equipment_id": machines_name(floor, args["equipment_id"]),
@@ -147,7 +162,7 @@ def _scope(floor: Floor, table: Table, machines: str, period: str, code: str) ->
     selection = floor.roster.select(machines)
     if selection.status != "found":
         return no_machine(floor, selection)
-    when = parse_period(period or _DEFAULT_PERIOD[table], floor.profile.clock())
+    when = floor.period(period or _DEFAULT_PERIOD[table])
     if when is None:
         hint = 'Write it like "last 7 days", "last month", "2020-06" or "2019..2023".'
         return Result(Missing("period", period), f"cannot read the period {period}", "empty", hint=hint)
@@ -158,6 +173,23 @@ def _scope(floor: Floor, table: Table, machines: str, period: str, code: str) ->
         hint = real_ones(near or floor.alarm_codes.codes)
         return Result(Missing("code", code, near), f"no alarm code {code}", "empty", hint=hint)
     return selection, when
+
+
+def _per_window(where: Where, when: Period) -> list[Where]:
+    """The latest first."""
+    return [replace(where, since=since, until=until) for since, until in reversed(when.windows)] or [where]
+
+
+def _latest(read: Callable[[Where, int], list[T]], where: Where, when: Period) -> tuple[T, ...]:
+    return tuple(islice((row for each in _per_window(where, when) for row in read(each, _LATEST)), _LATEST))
+
+
+def _downtime(floor: Floor, selection: Selection, when: Period, where: Where) -> Downtime:
+    now = floor.profile.clock()
+    alarms = floor.source.alarms(replace(where, since=None, open_at=when.since))
+    since = when.since or min((alarm.raised_at for alarm in alarms if alarm.raised_at), default=now)
+    machines = [floor.roster.machines[id] for id in selection.ids]
+    return measure_downtime(alarms, machines, when.windows or [(since, when.until or now)], now)
 
 
 def _counted(history: History, noun: str, details: list[str]) -> Result:

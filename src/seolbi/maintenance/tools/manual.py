@@ -137,7 +137,8 @@ def _remedy(floor: Floor, entry: Entry, code: str, models: Sequence[str] | None)
         model = entry.model or (models[0] if models and len(models) == 1 else "")
         past_hours = floor.past_hours(floor.alarm_codes.resolve(entry.codes[0]) or "", floor.roster.of_model(model))
     needs = needs_in(entry.text, entry.parts, floor.stockroom.codes)
-    return Remedy(entry, code, tuple(needs), hours, past_hours)
+    lockout = floor.manuals.lockout(models or [entry.model]) if entry.remedy or entry.kind == "alarm" else None
+    return Remedy(entry, code, tuple(needs), hours, past_hours, None if lockout == entry else lockout)
 
 
 def _brief(remedy: Remedy) -> str:

@@ -18,6 +18,7 @@ from seolbi.maintenance.tools.shared import (
     unreadable,
 )
 from seolbi.messages import Message, message
+from seolbi.plant.downtime import downtime
 from seolbi.plant.periods import last
 from seolbi.plant.records import Alarm, Equipment
 from seolbi.plant.roster import ALL
@@ -80,11 +81,12 @@ def _read(floor: Floor, ids: Sequence[str], *, whole_plant: bool) -> tuple[Machi
                 alarm,
                 repeats.get(code, 0),
                 past_hours(code, peers) if alarm else None,
+                floor.last_fix(code, machine),
             )
             for code, alarm in (alarms | {code: alarms.get(code) for code in repeats}).items()
         )
 
-    statuses = []
+    statuses, now = [], floor.profile.clock()
     for machine in (roster.machines[id] for id in ids):
         # One that only history names, beside a list that lacks it, has left the plant.
         if whole_plant and not machine.listed and not active[machine.id] and _has_list(floor):
@@ -97,7 +99,10 @@ def _read(floor: Floor, ids: Sequence[str], *, whole_plant: bool) -> tuple[Machi
             plant_has_state=floor.has("equipment", "state"),
             doubt=doubts.get(machine.id),
         )
-        statuses.append(MachineStatus(machine, urgency, reason, tuple(active[machine.id]), problems(machine)))
+        alarms = tuple(active[machine.id])
+        began = min((alarm.raised_at for alarm in alarms if alarm.raised_at), default=now)
+        down = downtime(alarms, [machine], [(began, now)], now) if urgency == "urgent" else None
+        statuses.append(MachineStatus(machine, urgency, reason, alarms, problems(machine), down))
     return tuple(sorted(statuses, key=lambda status: URGENCIES.index(status.urgency)))
 
 

@@ -10,27 +10,30 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cache
 
-from seolbi.manuals.index.terms import Word, query_words
+from seolbi.manuals.index.terms import PROCEDURE_TOKEN, Word, query_words
+from seolbi.plant.glossary import Glossary
 
 # Per column, from the weakest: how much of a word it counts as holding, and its weight in the ranking.
 _PLACES = (("body", 0.7, 1.0), ("chapters", 0.9, 1.5), ("lead", 0.9, 2.0), ("title", 1.0, 4.0))
 _SHARE = {"subject": 1.0, "general": 0.4, "optional": 0.2}
-_UNKNOWN_SUBJECT_SHARE = 1.5  # no manual has the word: the question is probably about something else
+_UNKNOWN_SUBJECT_SHARE = 1.5  # no manual has this technical term: the question is probably about something else
+_CHATTER_SHARE = 0.45  # a short word that neither the manuals nor the glossary have
 _SYNONYM_WEIGHT = 0.8
 _ENOUGH = 0.5
 _NEAR_BEST = 0.55
 _FINALISTS = 50
 _TIE_BREAK = 0.15
+_UNASKED_PROCEDURE = 0.6
 
 
-def best_matches(db: sqlite3.Connection, query: str, files: Collection[int] | None) -> list[int]:
+def best_matches(db: sqlite3.Connection, query: str, files: Collection[int] | None, glossary: Glossary) -> list[int]:
     """Entry ids, the best first."""
 
     @cache
     def is_known(match: str) -> bool:
         return db.execute("SELECT 1 FROM words WHERE words MATCH ?", (match,)).fetchone() is not None
 
-    words = query_words(query, is_known)
+    words = query_words(query, is_known, glossary)
     scores = _scores(db, words)
     if files is not None:
         in_scope = db.execute(
@@ -38,6 +41,9 @@ def best_matches(db: sqlite3.Connection, query: str, files: Collection[int] | No
             (json.dumps([*files]),),
         )
         scores = {id: scores[id] for (id,) in in_scope if id in scores}
+    if not any(word.is_task for word in words):  # a symptom is an alarm's before a procedure's
+        for id in scores.keys() & set(_rows(db, "title", PROCEDURE_TOKEN)):
+            scores[id] *= _UNASKED_PROCEDURE
     finalists = sorted(scores, key=lambda id: (-scores[id], id))[:_FINALISTS]
     if not finalists:
         return []
@@ -57,7 +63,8 @@ def _scores(db: sqlite3.Connection, words: Sequence[Word]) -> dict[int, float]:
     for word in words:
         hits = _hits(db, word)
         share = _SHARE[word.role]
-        asked += _UNKNOWN_SUBJECT_SHARE if word.role == "subject" and not hits else share
+        unknown = _UNKNOWN_SUBJECT_SHARE if word.synonyms or word.is_long else _CHATTER_SHARE
+        asked += unknown if word.role == "subject" and not hits else share
         rarity = math.log(1 + total / (len(hits) or 1))
         for id, (holds, weight) in hits.items():
             held[id] += share * holds

@@ -125,6 +125,12 @@ def entries(db: sqlite3.Connection, kind: str | None, limit: int | None) -> list
     )
 
 
+def titled(db: sqlite3.Connection, match: str) -> list[Entry]:
+    """Those that are no alarm and have the FTS5 expression in their title."""
+    rows = "SELECT rowid FROM words WHERE words MATCH ?"
+    return _entries(db.execute(f"{_ENTRY} WHERE kind != 'alarm' AND entries.id IN ({rows})", (f"title: ({match})",)))
+
+
 def titles(db: sqlite3.Connection) -> list[str]:
     return [title for (title,) in db.execute("SELECT section FROM entries")]
 

@@ -11,9 +11,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
+from itertools import pairwise
 from typing import Literal
 
 from seolbi.plant.codes import code_shaped, normalise, zeroless_key
+from seolbi.plant.glossary import Glossary, forms
 
 _DATA = tomllib.loads(files("seolbi.manuals").joinpath("search_words.toml").read_text(encoding="utf-8"))
 _STOP, _GENERAL, _PROCEDURE, _SHORT_NOUN_ENDINGS, _NOUN_ENDINGS, _VERB_ENDINGS, _DOUBTFUL_ENDINGS = (
@@ -23,7 +25,6 @@ _STOP, _GENERAL, _PROCEDURE, _SHORT_NOUN_ENDINGS, _NOUN_ENDINGS, _VERB_ENDINGS, 
         "doubtful_verb_endings",
     )
 )  # fmt: skip
-_SYNONYMS: list[list[str]] = [line.split() for line in _DATA["synonyms"]]
 _WORD = re.compile(r"[가-힣]+|[^\W_가-힣]+")
 _SPACED_OUT = re.compile(r"(?<![가-힣])[가-힣](?: [가-힣])+(?![가-힣])")
 _MOST_WORDS = 24
@@ -38,6 +39,8 @@ class Word:
     match: str  # an FTS5 expression, with every term quoted
     role: Role
     synonyms: str = ""  # likewise
+    is_long: bool = False  # a Korean noun of many syllables is a technical loanword, known or not
+    is_task: bool = False  # it may ask for a procedure
 
 
 def tokens(text: str) -> str:
@@ -49,7 +52,7 @@ def tokens(text: str) -> str:
     return " ".join([*(pairs for pairs, _ in pieces), *(lone for _, lone in pieces if lone), *codes])
 
 
-def query_words(query: str, is_known: Callable[[str], bool]) -> list[Word]:
+def query_words(query: str, is_known: Callable[[str], bool], glossary: Glossary) -> list[Word]:
     """`is_known` says whether any manual matches an FTS5 expression."""
     text = normalise(query)
     words = []
@@ -63,17 +66,30 @@ def query_words(query: str, is_known: Callable[[str], bool]) -> list[Word]:
         return word if is_word else run[0]
 
     text = re.sub(r"(?<=[A-Za-z0-9])[가-힣]+", _unless_ending, _SPACED_OUT.sub(closed_up, text))
-    for word in list(dict.fromkeys(_WORD.findall(text.lower())))[: _MOST_WORDS * 2]:
-        words += _read(word[:_LONGEST_WORD], is_known)
+    typed = list(dict.fromkeys(_WORD.findall(text.lower())))[: _MOST_WORDS * 2]
+    for word in typed:
+        words += _read(word[:_LONGEST_WORD], is_known, glossary)
+    for first, second in pairwise(typed):  # a term of two words, such as "기름이 샌다", helps and is not required
+        phrases = [
+            f"{first} {second[:size]}"
+            for size in range(len(second), 0, -1)
+            if size == len(second) or _is_hangul(second)
+        ]
+        words += [Word(found, "optional") for phrase in phrases if (found := _synonyms(phrase, glossary))][:1]
     return list(dict.fromkeys(words))[:_MOST_WORDS]
 
 
-def subjects(titles: Iterable[str]) -> Iterator[str]:
+def subjects(titles: Iterable[str], glossary: Glossary) -> Iterator[str]:
     """The words of the titles that are worth suggesting, the commonest first."""
     counts = Counter(word for title in titles for word in _WORD.findall(normalise(title).lower()))
     for word, _ in counts.most_common():
         long_enough = word.isalpha() and len(word) >= (4 if word.isascii() else 2)
-        if long_enough and _noun(word) == word and _role(word) == "subject" and word not in _STOP | _PROCEDURE:
+        if (
+            long_enough
+            and _noun(word) == word
+            and _role(word, glossary) == "subject"
+            and word not in _STOP | _PROCEDURE
+        ):
             yield word
 
 
@@ -103,6 +119,8 @@ def _unless_ending(word: re.Match[str]) -> str:
 
 def _expression(word: str) -> str:
     """금형교체 also finds 금형 교체."""
+    if " " in word:
+        return f'"{" ".join(_pairs(part) if _is_hangul(part) else part for part in word.split())}"'
     if not _is_hangul(word):
         return f'"{word}"'
     spaced = (f"{_pairs(word[:at])} {_pairs(word[at:])}" for at in range(2, len(word) - 1))
@@ -118,52 +136,60 @@ def _noun(word: str) -> str:
     return word[0] if word[1:] in _SHORT_NOUN_ENDINGS else stem
 
 
-def _read(word: str, is_known: Callable[[str], bool]) -> list[Word]:
+def _read(word: str, is_known: Callable[[str], bool], glossary: Glossary) -> list[Word]:
     noun = _noun(word) if _is_hangul(word) else word
+    if noun in _PROCEDURE:
+        return [Word(f'"{PROCEDURE_TOKEN}"', "optional", is_task=True)]
     if word in _STOP or noun in _STOP or word in _NOUN_ENDINGS:
         return []
-    if noun in _PROCEDURE:
-        return [Word(f'"{PROCEDURE_TOKEN}"', "optional")]
-    if synonyms := _synonyms(word) or _synonyms(noun):
-        return [Word(_expression(noun), _role(noun), synonyms)]
+    if synonyms := _synonyms(word, glossary) or _synonyms(noun, glossary):
+        return [Word(_expression(noun), _role(noun, glossary), synonyms, is_task=_is_task(word, noun, glossary))]
     if not _is_hangul(word):
-        return [Word(_expression(word), _role(word))]
+        return [Word(_expression(word), _role(word, glossary))]
     verb = _without(word, _VERB_ENDINGS, 1)
     if len(verb) >= len(noun) and is_known(_expression(noun)):
-        return [Word(_expression(noun), _role(noun))]
-    if verb == word and (halves := _halves(noun, is_known)):
-        return [part for half in halves for part in _read(half, is_known)]
+        return [Word(_expression(noun), _role(noun, glossary))]
+    if verb == word and (halves := _halves(noun, is_known, glossary)):
+        return [part for half in halves for part in _read(half, is_known, glossary)]
+    if inner := _term_in(word, glossary):
+        term, rest = inner
+        beside = _read(rest, is_known, glossary) if len(rest) > 1 else []
+        return [*_read(term, is_known, glossary), *(each for each in beside if each.synonyms or is_known(each.match))]
     if verb == word:
         verb = _without(word, _DOUBTFUL_ENDINGS, 1)
     if len(verb) >= len(word) or (len(noun) <= len(verb) and word[len(noun) :] not in ("는", "은")):
-        return [Word(_expression(noun), _role(noun))]
-    return [Word(_expression(verb[:2]), "optional", _synonyms(word[:2]))]
+        return [Word(_expression(noun), _role(noun, glossary), is_long=len(noun) > 4)]
+    return [Word(_expression(verb[:2]), "optional", _synonyms(word[:2], glossary))]
 
 
-def _halves(noun: str, is_known: Callable[[str], bool]) -> tuple[str, str] | None:
+def _halves(noun: str, is_known: Callable[[str], bool], glossary: Glossary) -> tuple[str, str] | None:
     """주축진동, where the manuals have both words but never side by side."""
     splits = ((noun[:at], noun[at:]) for at in range(2, len(noun) - 1))
 
     def is_word(half: str) -> bool:
-        return half in _STOP or half in _PROCEDURE or bool(_synonyms(half)) or is_known(_expression(half))
+        return half in _STOP or half in _PROCEDURE or bool(_synonyms(half, glossary)) or is_known(_expression(half))
 
     return next((halves for halves in splits if all(map(is_word, halves))), None)
 
 
-def _forms(word: str) -> set[str]:
-    """Enough of English inflection to find a word in the lists."""
-    stems = {word.removesuffix(suffix) for suffix in ("s", "ed", "ing")} if word.isascii() else {word}
-    return {word, *stems, *(f"{stem}e" for stem in stems - {word})}
-
-
-def _role(word: str) -> Role:
-    forms = _forms(word)
-    is_general = any(not forms.isdisjoint(line) and line[0] in _GENERAL for line in _SYNONYMS)
+def _role(word: str, glossary: Glossary) -> Role:
+    is_general = any(line[0] in _GENERAL for line in glossary.lines(word)) or not _GENERAL.isdisjoint(forms(word))
     is_slight = word.isascii() and (len(word) == 1 or (word.isdigit() and len(word) < 3))
-    return "general" if is_general or is_slight or not _GENERAL.isdisjoint(forms) else "subject"
+    return "general" if is_general or is_slight else "subject"
 
 
-def _synonyms(word: str) -> str:
-    forms = _forms(word)
-    others = (other for line in _SYNONYMS if not forms.isdisjoint(line) for other in line if other != word)
-    return " OR ".join(map(_expression, others))
+def _is_task(word: str, noun: str, glossary: Glossary) -> bool:
+    return any(line[0] in _DATA["task"].split() for line in glossary.lines(word) + glossary.lines(noun))
+
+
+def _synonyms(word: str, glossary: Glossary) -> str:
+    return " OR ".join(map(_expression, glossary.synonyms(word)))
+
+
+def _term_in(word: str, glossary: Glossary) -> tuple[str, str] | None:
+    """The longest term that starts a Korean word or ends it, and what is left: 막혀서, 노즐막힘."""
+    for size in range(len(word) - 1, 1, -1):
+        for term, rest in ((word[:size], word[size:]), (word[-size:], word[:-size])):
+            if glossary.lines(term):
+                return term, rest
+    return None

@@ -72,7 +72,8 @@ class _Splitter:
     def _section(self, section: Section, above: Sequence[Section]) -> Iterator[Listing]:
         claim = section.claim if above and self._is_code(section, above) else None
         path = [*above, section]
-        if claim or _is_procedure(section):
+        is_titled_inside = not above and len(section.children) == 1 and not _text(section.lines)
+        if claim or (_is_procedure(section) and not is_titled_inside):
             apart = [child for child in section.children if self._stands_alone(child, path, claim)]
         else:
             apart = [child for child in section.children if not _is_part_of(section, child)]

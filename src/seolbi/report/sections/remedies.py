@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from seolbi.maintenance.evidence import MachineStatus
 from seolbi.maintenance.tools.shared import MANUAL
 from seolbi.manuals.entry import Entry
 from seolbi.report.document import Block, Bullets, Heading, Paragraph, Quote
@@ -35,6 +36,8 @@ def blocks(found: Findings, say: Wording) -> Iterator[Block]:
         if repair.problem and repair.problem.recurrences:
             count, days = repair.problem.recurrences, found.profile.recurring_days
             yield Paragraph(say("recurrences", count=count, days=days), say("recurring"))
+        if repair.remedy and repair.remedy.lockout:
+            yield Paragraph(say("lock_out_first", source=say.source(repair.remedy.lockout)), say("safety"))
         if repair.remedy and repair.remedy.entry in quoted:
             yield Paragraph(say("as_above", subject=quoted[repair.remedy.entry]), say("steps"))
         elif repair.remedy:
@@ -46,11 +49,21 @@ def blocks(found: Findings, say: Wording) -> Iterator[Block]:
             yield Paragraph(availability(line, found, say), say("part"))
         if repair.is_due and (repair.problem or repair.lines or repair.hours is not None):
             yield Paragraph(_arithmetic(repair, say), say("cost"))
+        if repair.problem and repair.problem.last_fix:
+            yield Paragraph(say.order(repair.problem.last_fix), say("last_fix"))
+        if repair.status and repair.problem is repair.status.problems[0]:
+            yield from _lost_production(repair.status, say)
     if found.runners_up:
         yield Heading(say("see_also"))
         yield Bullets([say.source(entry) for entry in found.runners_up])
     if any(repair.lines for repair in (*found.costed, *found.explanations)):
         yield Paragraph(say("assumes_replaced"))
+
+
+def _lost_production(status: MachineStatus, say: Wording) -> Iterator[Block]:
+    if status.down and status.down.lost_production is not None:
+        rate, cost = say.money(status.machine.downtime_cost), say.money(round(status.down.lost_production))
+        yield Paragraph(say("lost_so_far", hours=say.hours(status.down.hours), rate=rate, cost=cost), say("lost_label"))
 
 
 def _title(entry: Entry) -> str:
