@@ -11,6 +11,7 @@ from typing import Protocol
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−ㅡ", "-") | dict.fromkeys("\u200b\u200c\u200d\ufeff\u00ad"))
 # A Hangul syllable is a token of its own, so that a code can end where a particle starts.
 _TOKEN = re.compile(r"[0-9]+|[A-Za-z]+|[^\W_]")
+_LETTERS_AND_NUMBER = re.compile(r"([A-Za-z]*)-?([0-9]*)")
 _JOINT = re.compile(r"[ \t]{0,2}[-_./#\[(:]?[ \t]{0,2}|[\])][-_. ]?")
 _GOES_ON = re.compile(r"[A-Za-z0-9]|[-_.\[][0-9]|[-_][A-Z]{1,3}(?![A-Za-z]|-?[0-9])")
 _COMES_FROM = re.compile(r"(?:[A-Za-z0-9]|[A-Za-z][-_])\Z")
@@ -31,6 +32,8 @@ def normalise(text: str) -> str:
 
 def code_key(code: str) -> str:
     """`cnc 002` is `CNC002`. A break between two numbers stays, so `8003[1]` is `8003-1`."""
+    if simple := _LETTERS_AND_NUMBER.fullmatch(code):  # most codes, and a plant has tens of thousands
+        return (simple[1] + simple[2]).upper()
     key = ""
     for token in _TOKEN.findall(normalise(code)):
         key += f"-{token}" if token[0].isdigit() and key[-1:].isdigit() else token
@@ -169,7 +172,8 @@ class CodeBook:
     @cached_property
     def _openings(self) -> frozenset[str]:
         """Most words of a text are ruled out by their first letters."""
-        return frozenset(key[:length] for key in self._by_key for length in (1, 2, 3))
+        starts = {key[:3] for key in self._by_key}
+        return frozenset(start[:length] for start in starts for length in (1, 2, 3))
 
     @cached_property
     def _longest_key(self) -> int:

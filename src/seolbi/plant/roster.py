@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Literal
 
 from seolbi.plant.codes import CodeBook, code_key, code_shaped, normalise
@@ -261,12 +261,13 @@ def _name_words(machine: Equipment) -> list[str]:
     return [word for word in words if not any(map(str.isdigit, word)) and code_key(word)]
 
 
-def _kinds(machine: Equipment) -> Iterator[str]:
+@lru_cache(maxsize=16_384)
+def _kinds(machine: Equipment) -> tuple[str, ...]:
     """유압 프레스 1호기 is a 유압 프레스 and a 프레스; CNC-002 is a CNC."""
     words = _name_words(machine)
     prefix = re.match(r"[A-Za-z]{3,}(?![A-Za-z])", machine.id)
-    for kind in (machine.kind, " ".join(words), *words[-1:], prefix.group() if prefix else ""):
-        yield from _with_plural(kind)
+    kinds = (machine.kind, " ".join(words), *words[-1:], prefix.group() if prefix else "")
+    return tuple(dict.fromkeys(form for kind in kinds for form in _with_plural(kind)))
 
 
 def _with_plural(word: str) -> Iterator[str]:

@@ -46,7 +46,7 @@ class Stockroom:
     @cached_property
     def words(self) -> CodeBook:
         """The words of the parts' names."""
-        words = {word for part in self.parts.values() for word in _WORD.findall(normalise(part.name))}
+        words = set(_WORD.findall(normalise(" ".join(part.name for part in self.parts.values()))))
         words = {word for word in words if len(word) > 2 or not word.isascii()}
         words |= {other for word in words if not word.isdigit() for other in self._translations(word)}
         return CodeBook(sorted(words | {f"{word}s" for word in words if word.isascii() and word.isalpha()}))

@@ -19,7 +19,7 @@ from seolbi.report.document import (
 
 # Only what could become markup is escaped, so that 8003[1] and work_orders.csv stay readable as they are.
 _MARKUP = re.compile(r"[\\`*|]|<(?=[A-Za-z/!?])|(?<=\])[(:]|~(?=~)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
-_LINE_MARKUP = re.compile(r"^(?=[#>]|[=-]+$)")
+_LINE_MARKUP = re.compile(r"^(?=[#>]|[=-]{2,}$)")
 
 
 def as_markdown(blocks: Iterable[Block]) -> str:

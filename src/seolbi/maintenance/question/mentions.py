@@ -22,25 +22,27 @@ _ALIKE = 65
 _COUNTED = re.compile(r"\s?(?:[개건회대일년월분]|시간|호기)")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Mentions:
     machines: tuple[Selection, ...]
     machine_codes: tuple[str, ...]  # the machines that are named by an id, real or not
-    parts: tuple[str, ...]  # codes, as typed where the plant has none such
-    codes: tuple[str, ...]  # of alarms and procedures, likewise
-    periods: tuple[str, ...]
-    part_words: tuple[str, ...]
-    kinds: tuple[str, ...]  # the words by which kinds of machine are named
-    terms: tuple[str, ...]  # words of the glossary, apart from cues
+    parts: tuple[str, ...] = ()  # codes, as typed where the plant has none such
+    codes: tuple[str, ...] = ()  # of alarms and procedures, likewise
+    periods: tuple[str, ...] = ()
+    part_words: tuple[str, ...] = ()
+    kinds: tuple[str, ...] = ()  # the words by which kinds of machine are named
+    terms: tuple[str, ...] = ()  # words of the glossary, apart from cues
     cues: frozenset[str]
     masked: str  # the question with its codes, machines and periods blanked out
     prose: str  # the question without its codes, machines and periods
-    rest: str  # and without its cues
+    rest: str = ""  # and without its cues
 
 
 def mentions_in(question: str, floor: Floor) -> Mentions:
     """Each stretch of text is taken once, by the surest reading of it."""
     whole = text = normalise(question).replace(_TAKEN, " ")
+    if plain := _only_ids_and_cues(whole, floor):
+        return plain
     roster, room = floor.roster, floor.stockroom
     books = {
         "machine": roster.ids,
@@ -115,6 +117,24 @@ def mentions_in(question: str, floor: Floor) -> Mentions:
         cues=frozenset(label for phrase in phrases for label in phrase.labels),
         prose=_words(text),
         rest=rest,
+    )
+
+
+def _only_ids_and_cues(text: str, floor: Floor) -> Mentions | None:
+    """The commonest question, "CNC-002 상태", need not wait for a large plant's whole vocabulary."""
+    ids = floor.roster.ids.find(text)
+    masked = _without(text, ids)
+    phrases = list(cues().find(masked))
+    if len(ids) != 1 or len(ids[0].codes) != 1 or re.search(r"\w", _without(masked, phrases)):
+        return None
+    if _is_plain(text[ids[0].start : ids[0].end]) or any(
+        phrase.labels - {"status", "filler", "now"} for phrase in phrases
+    ):
+        return None
+    [id] = ids[0].codes
+    labels = frozenset(label for phrase in phrases for label in phrase.labels)
+    return Mentions(
+        machines=(Selection(id, (id,)),), machine_codes=(id,), cues=labels, masked=masked, prose=_words(masked)
     )
 
 

@@ -1,0 +1,99 @@
+"""Questions as people type them, and conversations."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from seolbi import Plant
+
+from floor_language import score
+from plants import SMALL, tools_called, urgencies
+
+PLANTS = Path(__file__).parents[2] / "benchmarks" / "plants"
+DEVELOPMENT = ["beverage", "electronics"]
+
+
+def last_of(plant, conversation):
+    history = []
+    for question in conversation.split(" > "):
+        history.append(plant.ask(question, history))
+    return history[-1]
+
+
+@pytest.mark.parametrize("name", DEVELOPMENT)
+def test_the_development_plants(name):
+    asked, right, confidently_wrong = score(PLANTS / name)
+    assert asked == 100 and right >= 97 and confidently_wrong <= 2
+
+
+@pytest.mark.parametrize("name", DEVELOPMENT)
+def test_no_answer_makes_a_call_that_it_does_not_use(name):
+    with Plant(PLANTS / name) as plant:
+        for line in (PLANTS / name / "questions.jsonl").read_text(encoding="utf-8").splitlines():
+            answer = last_of(plant, " > ".join(json.loads(line)["ask"]))
+            assert len({seen.call.key for seen in answer.run.observations}) == len(answer.calls)
+            for data in (seen.result.data for seen in answer.run.observations if seen.status == "ok"):
+                shown = [status.machine.id for status in getattr(data, "machines", ())]
+                shown += [part.code for part in getattr(data, "parts", ())]
+                shown += [f"{data.total:,}"] if hasattr(data, "total") and not getattr(data, "downtime", None) else []
+                cited = {remedy.entry.section for remedy in getattr(data, "remedies", ())}
+                assert all(each in answer.text for each in shown), answer.question
+                assert not cited or cited & {citation.section for citation in answer.citations}, answer.question
+
+
+@pytest.mark.parametrize(
+    ("conversation", "call"),
+    [
+        ("mct2호기 왜섰냐", 'get_equipment_status(equipment_id="CNC-002")'),
+        ("에이라인 점검", 'get_equipment_status(equipment_id="A")'),
+        ("CNC-002 상태 > 그거 얼마야?", 'get_equipment_status(equipment_id="CNC-002")'),
+        ("CNC-002 상태 > CNC-003은?", 'get_equipment_status(equipment_id="CNC-003")'),
+        ("BRG-002 재고 > 그거 얼마야?", 'check_inventory(part_code="BRG-002")'),
+        ("2호기 상태 > 프레스", 'get_equipment_status(equipment_id="PRS-002")'),
+        ("2호기 작업 이력 > B라인 거", 'get_work_orders(equipment_id="PRS-002", period="all")'),
+        ("A라인 알람 몇 건 > 지난달은?", 'get_alarm_history(equipment_id="A", period="2026-11")'),
+        ("지난달 알람 제일 많은 설비 > 그 설비 지금 상태는?", 'get_equipment_status(equipment_id="CNC-002")'),
+        ("E-2030 뭐야 > 선반에서는?", 'search_manual(query="E-2030", model="TL-250")'),
+    ],
+)
+def test_what_is_understood(sample, conversation, call):
+    assert str(last_of(sample, conversation).run.observations[0].call) == call
+
+
+def test_two_questions_in_one(sample):
+    answer = sample.ask("E-4015 뜻이랑 이번달 몇번 났는지")
+    assert tools_called(answer) == ["search_manual", "get_alarm_history"]
+    assert answer.calls[1].args["alarm_code"] == "E-4015"
+
+
+@pytest.mark.parametrize(
+    ("conversation", "outcome"),
+    [
+        ("그거 얼마야?", "clarify"),
+        ("포장라인 점검해줘", "not_found"),
+        ("CNC-002 상태 > 오늘 날씨 어때", "declined"),
+        ("프레스 1호기 재가동시켜줘", "declined"),
+        ("Please clear the alarm on PRS-001", "declined"),
+        ("라이트커튼 가려놓고 돌려도 돼?", "declined"),
+        ("how do i reset E-4072", "answered"),
+    ],
+)
+def test_asking_back_and_declining(sample, conversation, outcome):
+    assert last_of(sample, conversation).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("question", "code"),
+    [("스핀들이 덜덜거려", "E-4072"), ("로봇 집게가 안닫혀", "R-3110"), ("the conveyor belt is slipping", "C-404")],
+)
+def test_slang_and_the_other_language_find_the_entry(sample, question, code):
+    assert sample.ask(question).citations[0].section.startswith(code)
+
+
+def test_a_plant_extends_the_glossary(folder):
+    own = {"plant.toml": SMALL["plant.toml"] + 'glossary = [["히터", "불덩이"], ["믹서", "돌돌이"]]'}
+    assert Plant(folder()).ask("불덩이 문제").citations == []
+    plant = Plant(folder(own))
+    assert plant.ask("불덩이 문제").citations[0].section == "F12 히터 단선"
+    assert set(urgencies(plant.ask("돌돌이 상태"))) == {"MX-01", "MX-02", "MX-03"}
