@@ -4,8 +4,11 @@ import json
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from seolbi import Plant
+from seolbi.sample import SAMPLE_PLANT
 
 from floor_language import score
 from plants import SMALL, tools_called, urgencies
@@ -97,3 +100,20 @@ def test_a_plant_extends_the_glossary(folder):
     plant = Plant(folder(own))
     assert plant.ask("불덩이 문제").citations[0].section == "F12 히터 단선"
     assert set(urgencies(plant.ask("돌돌이 상태"))) == {"MX-01", "MX-02", "MX-03"}
+
+
+WORDS = """CNC-002 cnc9 2호기 A라인 프레스 칠러 E-4072 E-2030 9999 BRG-002 베어링 SOP-LOTO
+어제 야간조 13월 2020 지난주 최근 999년 전체 기간 지금 상태 알람 몇건 제일 고장 작업
+재고 부족 얼마 원인 지난번 MTBF 그거 두번째 진동 절차 랑 그리고 , ? " * and how many it"""
+questions = st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=3), min_size=1, max_size=6).map(" ".join)
+
+
+@settings(max_examples=200)
+@given(st.lists(questions.filter(str.strip), min_size=1, max_size=3))
+def test_any_conversation_is_answered_with_valid_calls(conversation):
+    with Plant(SAMPLE_PLANT) as plant:
+        history = []
+        for question in conversation:
+            history.append(plant.ask(question, history))
+            assert history[-1].outcome != "partial", history[-1].text
+            assert all(call.status in ("ok", "empty") for call in history[-1].calls)

@@ -13,7 +13,8 @@ from plants import ALARMS, SMALL
 
 FILES = {
     "plant.toml": SMALL["plant.toml"] + '[shifts]\n"주간" = "08:00-20:00"\n"야간" = "20:00-08:00"\n',
-    "equipment.csv": "id,line,model,state,시간당손실\nMX-01,1,M100,running,100000\nMX-02,1,M100,fault,\nOV-01,2,T7,fault,50000\n",
+    "equipment.csv": "id,line,model,state,시간당손실\n"
+    "MX-01,1,M100,running,100000\nMX-02,1,M100,fault,\nOV-01,2,T7,fault,50000\n",
     "alarms.csv": ALARMS
     + """MX-01,F1,,fault,2026-03-16 23:00,2026-03-17 01:00
 MX-01,F1,,fault,2026-03-17 19:00,2026-03-17 21:00
@@ -73,6 +74,12 @@ def test_a_diagnosis_has_lockout_first_the_last_fix_and_lost_production_apart(pl
     assert [citation.section[:5] for citation in answer.citations] == ["F12 히", "SOP-7"]
     assert "2026-02-25 W3 OV-01 히터 교체" in answer.text
     assert "2 h × 50,000 KRW = 100,000 KRW" in answer.text and answer.total_cost == 175_000
+
+
+def test_rankings_by_line_and_severity(plant):
+    answer = plant.ask("라인별 알람")
+    assert (answer.tallies[0].by_line, answer.tallies[0].by_severity) == ({"1": 5, "2": 1}, {"fault": 5, "warning": 1})
+    assert "가장 많은 라인은 1, 5건" in answer.text
 
 
 def test_a_pareto_has_its_chart_in_html(plant):

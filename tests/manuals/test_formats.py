@@ -1,16 +1,21 @@
 """One manual in every format, and files that cannot be read."""
 
 import json
+import re
 import zipfile
 from functools import partial
 from io import BytesIO
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from seolbi import Plant
+from seolbi.manuals.readers import read_blocks
+from seolbi.manuals.splitting.splitter import split
 from seolbi.sources import limits
 
 import documents
@@ -188,3 +193,35 @@ def test_real_hwp_files(library, outside):
     manuals = library({path.name: path.read_bytes() for path in (outside / "manuals/hwp").glob("*.hwp*")})
     assert "개똥이 | 89 | 65 | 78" in manuals.search("개똥이")[0].text
     assert manuals.search("입찰에 부치는 사항")[0].file == "manuals/distribution.hwp"
+
+
+TAGS = [
+    "<table>",
+    "<tr>",
+    "<td>",
+    "<td rowspan=3 colspan=2>",
+    "</table>",
+    "<h2>",
+    "</h2>",
+    "<p>",
+    "<ol><li>",
+    "<b>",
+    "<pre>",
+]
+values = st.recursive(
+    st.none() | st.integers() | st.sampled_from(["E-1", "원인", ""]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["E-1", "code", "원인", "12"]), inner),
+    max_leaves=8,
+)
+
+
+@given(
+    st.lists(st.sampled_from([*TAGS, "E-12 과열", "원인", "조치: 식힌다", "알람코드"]), max_size=14).map("".join),
+    values,
+)
+def test_any_web_page_or_json_splits_into_its_own_words(tmp_path_factory, page, data):
+    for name, text in (("a.html", page), ("a.json", json.dumps(data, ensure_ascii=False))):
+        path = tmp_path_factory.mktemp("manual") / name
+        path.write_text(text, encoding="utf-8-sig")
+        for listing in split(read_blocks(path), name).listings:
+            assert set(re.findall("[가-힣]", listing.entry.text)) <= set(text)

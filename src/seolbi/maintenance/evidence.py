@@ -77,11 +77,13 @@ class History(Evidence):
     total: int
     by_code: Mapping[str, int]  # the commonest first, like the other counts
     by_equipment: Mapping[str, int]
+    by_line: Mapping[str, int]
     names: Mapping[str, str]  # of the machines counted
 
 
 @dataclass(frozen=True)
 class AlarmHistory(History):
+    by_severity: Mapping[str, int]
     meanings: Mapping[str, str]  # of the codes counted
     latest: tuple[Alarm, ...]
     downtime: Downtime | None

@@ -30,7 +30,7 @@ def note_on(reading: Reading) -> str:
         "code": said.codes,
         "part_code": said.parts or ([" ".join(said.part_words)] if said.part_words and "stock" in said.cues else []),
         "period": said.periods,
-        "cues": sorted(said.cues - {"filler", "everything", "refers", "have", "command", "what"})
+        "cues": sorted(said.cues - {"filler", "everything", "line", "by", "refers", "have", "command", "what"})
         + ["symptom"] * is_symptom,
     }
     return "; ".join(f"{name}: {', '.join(values)}" for name, values in facts.items() if values)

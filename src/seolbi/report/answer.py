@@ -55,6 +55,7 @@ class Tally:
     total: int
     by_code: dict[str, int]
     by_equipment: dict[str, int]
+    by_line: dict[str, int]
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,12 @@ class WorkTally(Tally):
 
 
 @dataclass(frozen=True)
-class DowntimeTally(Tally):
+class AlarmTally(Tally):
+    by_severity: dict[str, int]
+
+
+@dataclass(frozen=True)
+class DowntimeTally(AlarmTally):
     downtime_hours: float
     stops: int
     mtbf_hours: float | None
@@ -176,16 +182,26 @@ def _citations(found: Findings) -> list[Citation]:
 
 def _tally(history: History) -> Tally:
     since, until = (bound.isoformat() if bound else None for bound in (history.period.since, history.period.until))
-    counts = (since, until, history.total, dict(history.by_code), dict(history.by_equipment))
+    counts = (since, until, history.total, dict(history.by_code), dict(history.by_equipment), dict(history.by_line))
     if isinstance(history, WorkHistory):
         return WorkTally("work_orders", *counts, dict(history.by_type), _plain(history.cost))
-    if isinstance(history, AlarmHistory) and (down := history.downtime):
+    assert isinstance(history, AlarmHistory)
+    by_severity = dict(history.by_severity)
+    if down := history.downtime:
         mtbf, mttr = (hours and round(hours, 2) for hours in (down.mtbf_hours, down.mttr_hours))
         each = {id: round(hours, 2) for id, hours in down.by_equipment.items()}
         return DowntimeTally(
-            "alarms", *counts, round(down.hours, 2), down.stops, mtbf, mttr, _plain(down.lost_production), each
+            "alarms",
+            *counts,
+            by_severity,
+            round(down.hours, 2),
+            down.stops,
+            mtbf,
+            mttr,
+            _plain(down.lost_production),
+            each,
         )
-    return Tally("alarms", *counts)
+    return AlarmTally("alarms", *counts, by_severity)
 
 
 def _plain(number: float | None) -> float | None:

@@ -10,7 +10,7 @@ _WIDEST_SPAN = 200
 
 def parse_html(text: str) -> Any:
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = lxml.html.document_fromstring(text.encode(), parser)
+    root = lxml.html.document_fromstring(f"{text}<p>".encode(), parser)  # lxml refuses a page with no element
     for unseen in root.xpath("//head/*[not(self::title)] | //script | //style | //nav | //template"):
         unseen.drop_tree()
     for element in root.iter():

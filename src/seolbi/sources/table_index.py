@@ -126,9 +126,17 @@ def add_rows(db: sqlite3.Connection, key: FileKey, records: Iterator[Values]) ->
                 names.add(values)
             yield [values[field] for field in fields]
 
+    # Sorting once at the end is quicker than keeping an index in order, and grows with the rows alone.
+    is_empty = not db.execute(f"SELECT 1 FROM {table}").fetchone()
+    query = "SELECT name, sql FROM sqlite_master WHERE type = 'index' AND tbl_name = ?"
+    deferred = db.execute(query, (table,)).fetchall() if is_empty else []
+    for name, _ in deferred:
+        db.execute(f"DROP INDEX {name}")
     added = db.executemany(
         f"INSERT INTO {table} (file, {', '.join(fields)}) VALUES ({file}{', ?' * len(fields)})", rows()
     )
+    for _, definition in deferred:
+        db.execute(definition)
     return added.rowcount, names
 
 

@@ -14,7 +14,7 @@ from seolbi.plant.roster import ALL
 
 # These change a question and do not make a new one.
 _MODIFIERS = frozenset(
-    {"now", "refers", "filler", "everything", "first", "second", "have", "what", *SEVERITIES, *WORK_TYPES}
+    {"now", "refers", "filler", "everything", "line", "by", "first", "second", "have", "what", *SEVERITIES, *WORK_TYPES}
 )
 _ASKED_OF_ANYTHING = frozenset({"filler", "status", "explain", "cost", "procedure", "have", "what", "now", "command"})
 _RANKING = frozenset({"rank", "count"})

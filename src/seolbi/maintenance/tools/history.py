@@ -73,7 +73,9 @@ def alarm_history_tool(floor: Floor, offers: Offers) -> Tool:
             sum(by_equipment.values()),
             by_code,
             by_equipment,
+            _by_line(floor, by_equipment),
             _names(floor, by_equipment),
+            _ranked((row.severity or "", row.count) for row in rows),
             {code: messages.get(code, "") for code in by_code} | {a.code: a.message for a in latest if a.message},
             latest,
             down,
@@ -119,6 +121,7 @@ def work_orders_tool(floor: Floor, offers: Offers) -> Tool:
             sum(by_equipment.values()),
             _ranked((row.alarm_code, row.count) for row in rows),
             by_equipment,
+            _by_line(floor, by_equipment),
             _names(floor, by_equipment),
             _ranked((row.type, row.count) for row in rows),
             known_sum(row.cost for row in rows),
@@ -206,6 +209,11 @@ def _work_types(floor: Floor) -> CodeBook:
 
 def _ids(selection: Selection) -> tuple[str, ...] | None:
     return None if selection.name == ALL else selection.ids
+
+
+def _by_line(floor: Floor, by_equipment: Mapping[str, int]) -> dict[str, int]:
+    machines = floor.roster.machines
+    return _ranked((machines[id].line, count) for id, count in by_equipment.items() if id in machines)
 
 
 def _names(floor: Floor, ids: Iterable[str]) -> dict[str, str]:

@@ -14,10 +14,7 @@ _STRUCTURE = (*_HEADINGS, "table", "pre", "p", "div", "dt", "ul", "ol")
 
 
 def read(path: Path) -> Iterator[Block]:
-    text = read_text(path)
-    if not text.strip():
-        return
-    root = parse_html(text)
+    root = parse_html(read_text(path))
     title = " ".join(root.findtext("head/title", "").split())
     if title and not root.xpath("//h1"):  # a help page often has its heading nowhere else
         yield Heading(title, title, 1)

@@ -19,6 +19,8 @@ def sentences(found: Findings, say: Wording) -> Iterator[str]:
             yield from _downtime_sentences(history, history.downtime, say)
             continue
         yield say("tally", subject=_subject(history, say), period=say.period(history.period), count=history.total)
+        if len(history.by_line) > 1 and "line" in found.reading.mentions.cues:
+            yield say("top_line", **_leaders(history.by_line, {}, say))
         if len(history.by_equipment) > 1:
             yield say("top_machine", **_leaders(history.by_equipment, history.names, say))
         if isinstance(history, AlarmHistory) and len(history.by_code) > 1:
@@ -47,6 +49,11 @@ def blocks(found: Findings, say: Wording) -> Iterator[Block]:
     for history in histories:
         if len(histories) > 1 or found.machines:
             yield Heading(f"{_subject(history, say)}, {say.period(history.period)}")
+        severities = history.by_severity if isinstance(history, AlarmHistory) else {}
+        shares = {"by_line": history.by_line, "by_severity": {say.term(key): n for key, n in severities.items()}}
+        for label, counts in shares.items():
+            if len(counts) > 1:
+                yield Paragraph(say.some([f"{key}: {n:,}" for key, n in counts.items()], _MOST_ROWS), say(label))
         if len(history.by_equipment) > 1:
             yield _ranking(say.header("by_machine_header"), history.by_equipment, history.names, say)
         if isinstance(history, AlarmHistory):

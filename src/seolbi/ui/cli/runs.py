@@ -4,7 +4,7 @@ import json
 import sys
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -14,7 +14,7 @@ from seolbi.messages import SeolbiError, message
 from seolbi.report.document import Table, one_line, printable
 from seolbi.report.terminal import print_report
 from seolbi.ui.cli.console import chosen_language, console_on, tell
-from seolbi.ui.cli.options import AnswerFormat, Format, PlantFolder, Trace
+from seolbi.ui.cli.options import PlantFolder, Trace
 
 if TYPE_CHECKING:
     from seolbi.store.runs import RunLog
@@ -49,7 +49,7 @@ def show(
     context: typer.Context,
     id: Annotated[int, typer.Argument(min=1, max=2**62)],
     plant: PlantFolder = None,
-    format: AnswerFormat = Format.text,
+    format: Annotated[Literal["text", "json", "md"], typer.Option(help="How to write the answer.")] = "text",
     trace: Trace = False,
 ) -> None:
     """One run's question and answer."""
@@ -58,11 +58,11 @@ def show(
         raise SeolbiError("runs.no_such_run", id=id)
     if trace:
         print(run.trace, file=sys.stderr)
-    if format is Format.json:
+    if format == "json":
         # JSON leaves some of a terminal's control characters bare; escaped, they mean the same.
         print("".join(printable(char) or f"\\u{ord(char):04x}" for char in run.answer))
     else:
-        question = f"> {one_line(run.question)}\n\n" if format is Format.text else ""
+        question = f"> {one_line(run.question)}\n\n" if format == "text" else ""
         print(question + printable(json.loads(run.answer)["text"]))
 
 
