@@ -63,6 +63,10 @@ def test_an_active_fault_counts_until_now_and_unpriced_machines_are_named(plant)
     assert answer.tallies[0].lost_production == 100_000 and "뺐습니다: MX-02" in answer.text
 
 
+def test_an_acronym_does_not_make_a_question_english(plant):
+    assert plant.ask("1라인 MTBF").text.startswith("1라인 정지 시간은")
+
+
 def test_no_stop_gives_no_mean(plant):
     [tally] = plant.ask("MX-02 지난주 MTBF").tallies
     assert (tally.downtime_hours, tally.mtbf_hours, tally.mttr_hours) == (0, None, None)

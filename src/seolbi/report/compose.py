@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from seolbi.maintenance.evidence import Status
-from seolbi.plant.roster import ALL
 from seolbi.report.document import Block, Bullets, Footnote, Heading, Paragraph
 from seolbi.report.findings import Findings
 from seolbi.report.sections import dead_ends, history, machines, parts, remedies
@@ -40,7 +39,7 @@ def compose(found: Findings, summary: str | None, provenance: Provenance, say: W
 
 def _understood(found: Findings, say: Wording) -> str:
     """The machines and models that the question was taken to mean. A tally states its own period and filters."""
-    scopes = [say("whole_plant") if status.scope == ALL else status.scope for status in found.evidence(Status)]
+    scopes = [say.scope(status.scope, found.floor.roster) for status in found.evidence(Status)]
     return say.some([*scopes, *(model for search in found.lookups for model in search.models or () if model)])
 
 

@@ -8,6 +8,7 @@ from seolbi.manuals.entry import Entry
 from seolbi.messages import Argument, Language, message
 from seolbi.plant.periods import Period
 from seolbi.plant.records import WorkOrder
+from seolbi.plant.roster import ALL, Roster
 from seolbi.plant.urgency import Urgency
 
 
@@ -43,6 +44,12 @@ class Wording:
 
     def days(self, count: float | None) -> str:
         return self("unknown") if count is None else self("days", count=self.number(count))
+
+    def scope(self, name: str, roster: Roster) -> str:
+        """The machines that a tool was asked about."""
+        if name == ALL:
+            return self("whole_plant")
+        return self("line", name=name) if name in roster.lines and len(name) < 3 else name
 
     def hours(self, count: float | None) -> str:
         return self("unknown") if count is None else self("hours", count=self.number(count))

@@ -84,7 +84,7 @@ def read_question(question: str, floor: Floor, history: Sequence[Run] = ()) -> R
 
 def _language(question: str, said: Mentions) -> Language | None:
     """Codes and names say nothing: "What is SOP-금형교체?" is English."""
-    english = len(re.findall(r"[A-Za-z]{2,}", said.prose))
+    english = [word for word in re.findall(r"[A-Za-z]{2,}", said.prose) if re.search("(?i)[aeiouy]", word)]  # not MTBF
     if has_hangul(said.prose) or (has_hangul(question) and not english):
         return "ko"
     return "en" if english or (not has_hangul(question) and re.search(r"[a-z]{4}", question)) else None

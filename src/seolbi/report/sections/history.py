@@ -5,7 +5,6 @@ from itertools import accumulate
 
 from seolbi.maintenance.evidence import AlarmHistory, History, WorkHistory
 from seolbi.plant.downtime import Downtime
-from seolbi.plant.roster import ALL
 from seolbi.report.document import Block, Heading, Paragraph, Pareto, Table
 from seolbi.report.findings import Findings
 from seolbi.report.wording import Wording
@@ -16,9 +15,11 @@ _MOST_ROWS = 10
 def sentences(found: Findings, say: Wording) -> Iterator[str]:
     for history in found.evidence(History):
         if isinstance(history, AlarmHistory) and history.downtime:
-            yield from _downtime_sentences(history, history.downtime, say)
+            yield from _downtime_sentences(history, history.downtime, found, say)
             continue
-        yield say("tally", subject=_subject(history, say), period=say.period(history.period), count=history.total)
+        yield say(
+            "tally", subject=_subject(history, found, say), period=say.period(history.period), count=history.total
+        )
         if len(history.by_line) > 1 and "line" in found.reading.mentions.cues:
             yield say("top_line", **_leaders(history.by_line, {}, say))
         if len(history.by_equipment) > 1:
@@ -48,7 +49,7 @@ def blocks(found: Findings, say: Wording) -> Iterator[Block]:
             histories.append(history)
     for history in histories:
         if len(histories) > 1 or found.machines:
-            yield Heading(f"{_subject(history, say)}, {say.period(history.period)}")
+            yield Heading(f"{_subject(history, found, say)}, {say.period(history.period)}")
         severities = history.by_severity if isinstance(history, AlarmHistory) else {}
         shares = {"by_line": history.by_line, "by_severity": {say.term(key): n for key, n in severities.items()}}
         for label, counts in shares.items():
@@ -62,8 +63,8 @@ def blocks(found: Findings, say: Wording) -> Iterator[Block]:
             yield from _work_orders(history, say)
 
 
-def _downtime_sentences(history: History, down: Downtime, say: Wording) -> Iterator[str]:
-    scope = " ".join([say("whole_plant") if history.scope == ALL else history.scope, *history.filters])
+def _downtime_sentences(history: History, down: Downtime, found: Findings, say: Wording) -> Iterator[str]:
+    scope = " ".join([say.scope(history.scope, found.floor.roster), *history.filters])
     figures = {"hours": down.hours, "mtbf": down.mtbf_hours, "mttr": down.mttr_hours}
     yield say(
         "downtime",
@@ -116,10 +117,9 @@ def _work_orders(history: WorkHistory, say: Wording) -> Iterator[Block]:
     yield Table(say.header("work_header"), rows, frozenset({5}))
 
 
-def _subject(history: History, say: Wording) -> str:
-    scope = say("whole_plant") if history.scope == ALL else history.scope
+def _subject(history: History, found: Findings, say: Wording) -> str:
     noun = say("alarms" if isinstance(history, AlarmHistory) else "work_orders")
-    return " ".join([scope, *map(say.term, history.filters), noun])
+    return " ".join([say.scope(history.scope, found.floor.roster), *map(say.term, history.filters), noun])
 
 
 def _leaders(counts: Mapping[str, int], names: Mapping[str, str], say: Wording) -> dict[str, str | int]:
