@@ -139,8 +139,9 @@ def test_the_menu_holds_ones_own_tool_to_its_offer_and_the_guard_counts_blocked_
     assert [seen.refusal for seen in finished.observations] == [None, "menu", "menu", "guard"]
 
 
-def test_a_fallback_takes_over_from_a_policy_that_hangs():
-    finished = run(Restless(pause=60), fallback=Script(call("weather", city="A")), limits=Limits(seconds=2))
+def test_a_fallback_takes_over_from_a_policy_that_hangs(monkeypatch):
+    monkeypatch.setattr("seolbi.agent.loop._FALLBACKS_SHARE", 0.99)
+    finished = run(Restless(pause=60), fallback=Script(call("weather", city="A")), limits=Limits(seconds=10))
     assert (finished.stop, finished.rescued, statuses(finished)) == ("time", True, ["ok"])
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from seolbi.maintenance.floor import Floor
-from seolbi.maintenance.question.cues import cues
+from seolbi.maintenance.question.cues import Phrase, cues
 from seolbi.plant.codes import WORDY_CODE, CodeBook, Mention, Span, blanked, code_shaped, normalise
-from seolbi.plant.roster import Selection
+from seolbi.plant.roster import MachineMention, Selection
 
 _TAKEN = "\0"
 _NUMBER_AS_CODE = re.compile(
@@ -39,85 +39,106 @@ class Mentions:
 
 
 def mentions_in(question: str, floor: Floor) -> Mentions:
-    """Each stretch of text is taken once, by the surest reading of it."""
-    whole = text = normalise(question).replace(_TAKEN, " ")
-    if plain := _only_ids_and_cues(whole, floor):
-        return plain
-    roster, room = floor.roster, floor.stockroom
-    books = {
-        "machine": roster.ids,
-        "part": room.codes,
-        "code": floor.manuals.codes(),
-        "alarm": floor.alarm_codes,
-    }
-    found = sorted(
-        ((sort, mention) for sort, book in books.items() for mention in book.find(whole)),
-        key=lambda item: item[1].start - item[1].end,
-    )
-    taken: dict[str, list[Mention]] = {sort: [] for sort in books}
+    whole = normalise(question).replace(_TAKEN, " ")
+    return _only_ids_and_cues(whole, floor) or _Scan(whole, floor).mentions()
 
-    def take(sort: str, mention: Mention) -> None:
-        nonlocal text
-        if _TAKEN not in text[mention.start : mention.end]:
-            taken[sort].append(mention)
-            text = _without(text, [mention])
 
-    for sort, mention in found:
-        is_bare_code = sort != "machine" and _BARE_NUMBER.fullmatch(whole[mention.start : mention.end])
-        is_year = whole[mention.end :].lstrip().startswith(("년", "-", "~", ".", "/")) or _BEFORE_YEAR.search(
-            whole[: mention.start]
+class _Scan:
+    """Each stretch of the text is taken once, by the surest reading of it."""
+
+    def __init__(self, whole: str, floor: Floor) -> None:
+        self._whole = self._left = whole
+        self._floor, self._roster = floor, floor.roster
+        self._books = {
+            "machine": floor.roster.ids,
+            "part": floor.stockroom.codes,
+            "code": floor.manuals.codes(),
+            "alarm": floor.alarm_codes,
+        }
+        found = ((sort, mention) for sort, book in self._books.items() for mention in book.find(whole))
+        self._known = sorted(found, key=lambda item: item[1].start - item[1].end)
+        self._taken: dict[str, list[Mention]] = {sort: [] for sort in self._books}
+
+    def mentions(self) -> Mentions:
+        self._take_sure_codes()
+        periods = self._floor.periods_in(self._left)
+        self._left = _without(self._left, periods)
+        named, unknown = self._machines_and_unknown_codes()
+        said = frozenset(label for phrase in cues().find(self._left) for label in phrase.labels)
+        part_words = self._floor.stockroom.words.find(_without(self._left, unknown))
+        self._left = _without(self._left, named)
+        self._take_doubtful_codes(unknown, said)
+        phrases, terms = self._cues_and_terms()
+
+        roster, rest = self._roster, _words(_without(self._left, phrases))
+        others = [roster.select(m.codes[0]) for m in self._taken["machine"] if not roster.ids.matches(m.codes[0])]
+        if not named and (letter := _LINE_ALONE.fullmatch(rest)) and letter[1] in roster.lines:  # "B는?"
+            others, rest = [roster.select(letter[1])], ""
+        return Mentions(
+            machines=(*roster.combine(self._whole, named), *others),
+            machine_codes=_codes(self._taken["machine"]),
+            parts=_codes(self._taken["part"]),
+            codes=_codes(self._taken["code"] + self._taken["alarm"]),
+            periods=tuple(dict.fromkeys(m.period.name if m.period else self._written(m) for m in periods)),
+            part_words=tuple(map(self._written, part_words)),
+            kinds=tuple(self._written(m) for m in named if m.role == "kind"),
+            terms=tuple(self._written(term).lower() for term in terms),
+            masked=self._left,
+            cues=frozenset(label for phrase in phrases for label in phrase.labels),
+            prose=_words(self._left),
+            rest=rest,
         )
-        if not _is_plain(whole[mention.start : mention.end]) or (
-            is_bare_code and not is_year and not _COUNTED.match(whole, mention.end)
-        ):
-            take(sort, mention)
-    periods = floor.periods_in(text)
-    text = _without(text, periods)
 
-    named = roster.find(_restored(text, whole, taken["machine"]))
-    shaped = [*code_shaped(text), *(Mention(*m.span(), (m.group(),)) for m in WORDY_CODE.finditer(text))]
-    unknown = [m for m in shaped if not any(k.start <= m.start and m.end <= k.end for k in named)]
-    named = [m for m in named if not any(m.start < u.end and u.start < m.end for u in unknown)]
-    said = frozenset(label for phrase in cues().find(text) for label in phrase.labels)
-    named = [
-        m for m in named if not (_is_plain(whole[m.start : m.end]) and m.role == "id" and _COUNTED.match(whole, m.end))
-    ]
-    part_words = tuple(whole[m.start : m.end] for m in room.words.find(_without(text, unknown)))
-    text = _without(text, named)
-    for sort, mention in found:
-        if _plain_code_is_meant(whole, mention, sort, said):
-            take(sort, mention)
-    for mention in unknown:
-        take(_sort_of_unknown(mention.codes[0], books, said), mention)
+    def _take_sure_codes(self) -> None:
+        """Known ones with a code's shape, and known long numbers that are neither a year nor a count."""
+        for sort, mention in self._known:
+            written, before, after = self._written(mention), self._whole[: mention.start], self._whole[mention.end :]
+            is_year = after.lstrip().startswith(("년", "-", "~", ".", "/")) or _BEFORE_YEAR.search(before)
+            is_number = sort != "machine" and _BARE_NUMBER.fullmatch(written)
+            if not _is_plain(written) or (is_number and not is_year and not _COUNTED.match(after)):
+                self._take(sort, mention)
 
-    for match in _NUMBER_AS_CODE.finditer(text):
-        take("code", Mention(*match.span(match.lastindex or 0), (match[match.lastindex or 0],)))
-    for match in _BARE_NUMBER.finditer(text):
-        if max(book.likeness(match.group()) for book in books.values()) >= _ALIKE:
-            take(_sort_of_unknown(match.group(), books, said), Mention(*match.span(), (match.group(),)))
+    def _machines_and_unknown_codes(self) -> tuple[list[MachineMention], list[Mention]]:
+        named = self._roster.find(_restored(self._left, self._whole, self._taken["machine"]))
+        wordy = (Mention(*m.span(), (m.group(),)) for m in WORDY_CODE.finditer(self._left))
+        unknown = [m for m in (*code_shaped(self._left), *wordy) if not any(_holds(name, m) for name in named)]
 
-    lost = [roster.select(m.codes[0]) for m in taken["machine"] if not roster.ids.matches(m.codes[0])]
-    phrases = [phrase for phrase in cues().find(text) if phrase.labels - _ALSO_SYMPTOMS]
-    # Of a cue and a term that overlap, the longer stands: 위치 asks where, and 위치 편차 is not split for it.
-    terms = [t for t in floor.terms.find(text) if not any(p.start <= t.start and t.end <= p.end for p in phrases)]
-    phrases = [p for p in phrases if not any(t.start <= p.start and p.end <= t.end for t in terms)]
-    rest = _words(_without(text, phrases))
-    if not named and (letter := _LINE_ALONE.fullmatch(rest)) and letter[1] in roster.lines:  # "B는?"
-        lost, rest = [roster.select(letter[1])], ""
-    return Mentions(
-        machines=(*roster.combine(whole, named), *lost),
-        machine_codes=_codes(taken["machine"]),
-        parts=_codes(taken["part"]),
-        codes=_codes(taken["code"] + taken["alarm"]),
-        periods=tuple(dict.fromkeys(m.period.name if m.period else whole[m.start : m.end] for m in periods)),
-        part_words=part_words,
-        kinds=tuple(whole[m.start : m.end] for m in named if m.role == "kind"),
-        terms=tuple(whole[term.start : term.end].lower() for term in terms),
-        masked=text,
-        cues=frozenset(label for phrase in phrases for label in phrase.labels),
-        prose=_words(text),
-        rest=rest,
-    )
+        def is_meant(name: MachineMention) -> bool:
+            is_count = name.role == "id" and _is_plain(self._written(name)) and _COUNTED.match(self._whole, name.end)
+            return not is_count and not any(name.start < code.end and code.start < name.end for code in unknown)
+
+        return list(filter(is_meant, named)), unknown
+
+    def _take_doubtful_codes(self, unknown: list[Mention], said: frozenset[str]) -> None:
+        for sort, mention in self._known:
+            if _plain_code_is_meant(self._whole, mention, sort, said):
+                self._take(sort, mention)
+        for mention in unknown:
+            self._take(_sort_of_unknown(mention.codes[0], self._books, said), mention)
+        for match in _NUMBER_AS_CODE.finditer(self._left):
+            number = match.lastindex or 0
+            self._take("code", Mention(*match.span(number), (match[number],)))
+        for match in _BARE_NUMBER.finditer(self._left):
+            if max(book.likeness(match.group()) for book in self._books.values()) >= _ALIKE:
+                self._take(_sort_of_unknown(match.group(), self._books, said), Mention(*match.span(), (match.group(),)))
+
+    def _cues_and_terms(self) -> tuple[list[Phrase], list[Phrase]]:
+        """Where one holds the other, the longer stands."""
+        phrases = [phrase for phrase in cues().find(self._left) if phrase.labels - _ALSO_SYMPTOMS]
+        terms = [term for term in self._floor.terms.find(self._left) if not any(_holds(p, term) for p in phrases)]
+        return [phrase for phrase in phrases if not any(_holds(term, phrase) for term in terms)], terms
+
+    def _take(self, sort: str, mention: Mention) -> None:
+        if _TAKEN not in self._left[mention.start : mention.end]:
+            self._taken[sort].append(mention)
+            self._left = _without(self._left, [mention])
+
+    def _written(self, span: Span) -> str:
+        return self._whole[span.start : span.end]
+
+
+def _holds(outer: Span, inner: Span) -> bool:
+    return outer.start <= inner.start and inner.end <= outer.end
 
 
 def _only_ids_and_cues(text: str, floor: Floor) -> Mentions | None:
