@@ -51,10 +51,18 @@ def test_a_long_conversation_keeps_its_start_and_its_latest_questions():
     assert_whole(server.requests[-1])
 
 
+def test_the_examples_go_before_a_long_question_is_refused():
+    with model_server(inspects) as server:
+        plant = Plant(SAMPLE_PLANT, model="ollama:m", base_url=server.url, rescue=False)
+        outcomes = [plant.ask(question).outcome for question in ("전체 점검 " + "좀 " * 60, "전체 점검 " + "좀 " * 400)]
+    assert outcomes == ["answered"] * 2
+    assert ["ZZM-91" in json.dumps(request) for request in server.requests[::2]] == [True, False]
+
+
 def test_a_question_that_cannot_fit_is_never_sent():
     with model_server(EVERYTHING) as server:
         plant = Plant(SAMPLE_PLANT, model="openai:m", base_url=server.url, context=4096)
-        answer = plant.ask("CNC-002 상태 " + "좀 " * 900)
+        answer = plant.ask("CNC-002 상태 " + "좀" * 1900)
     assert (server.requests, answer.outcome, answer.total_cost) == ([], "partial", 1_140_000)
     assert "4096" in answer.text
 

@@ -18,6 +18,11 @@ from seolbi.plant.roster import ALL
 
 _MOST_VALUES = 40
 _CODE_ARGUMENTS = ("equipment_id", "alarm_code", "part_code", "query", "model")
+# Only the words that the worked examples use: each one more is a way for a small model to go wrong.
+_NOTED = {
+    cue: cue for cue in ("status", "alarm", "rank", "work", "stock", "low", "part", "explain", "cost", "downtime")
+}
+_NOTED |= {"reorder": "low", "last_fix": "work", "preventive": "work", "corrective": "work", "count": "count"}
 _ASKS_FOR_HISTORY = frozenset({"history", "count", "rank", "work"})
 
 
@@ -30,8 +35,7 @@ def note_on(reading: Reading) -> str:
         "code": said.codes,
         "part_code": said.parts or ([" ".join(said.part_words)] if said.part_words and "stock" in said.cues else []),
         "period": said.periods,
-        "cues": sorted(said.cues - {"filler", "everything", "line", "by", "refers", "have", "command", "what"})
-        + ["symptom"] * is_symptom,
+        "cues": ["symptom"] if is_symptom else sorted({_NOTED[cue] for cue in said.cues & _NOTED.keys()}),
     }
     return "; ".join(f"{name}: {', '.join(values)}" for name, values in facts.items() if values)
 

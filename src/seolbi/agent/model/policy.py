@@ -101,16 +101,18 @@ class ModelPolicy:
         return exchange.reply
 
     def _fitted(self, run: Run, build: Callable[[list[Turn]], Request]) -> Exchange:
-        opening = self._prompt.opening(run.switches, {*run.tools, *_ENDINGS})
         earlier = [earlier_question(past, number) for number, past in enumerate(run.history)]
         question, steps = asked(run.question, run.note, run.switches), steps_of(run, len(earlier))
         if steps and run.switches.prompt and not run.open_leads():
             steps[-1] = reminded(steps[-1], run.question)
         whole = [turn for turns in (*earlier, *steps) for turn in turns]
-        for turns in budget.shorter_versions(earlier, question, steps):
-            request = build([*opening, *turns])
-            if budget.size(request) <= self._context:
-                return Exchange(request, left_out=sum(turn not in turns for turn in whole))
+        for examples in (True, False):
+            opening = self._prompt.opening(run.switches, {*run.tools, *_ENDINGS}, examples=examples)
+            for turns in budget.shorter_versions(earlier, question, steps):
+                request = build([*opening, *turns])
+                request = replace(request, max_tokens=min(request.max_tokens, self._context // 8))
+                if budget.size(request) <= self._context:
+                    return Exchange(request, left_out=sum(turn not in turns for turn in whole) + (not examples))
         raise PolicyError(f"context overflow: the question does not fit in {self._context} tokens")
 
     def _decision(self, calls: tuple[Call, ...], text: str) -> Decision:

@@ -18,12 +18,12 @@ class Prompt:
     bare: str = "Help the user."
     examples: Sequence[Mapping[str, Any]] = ()
 
-    def opening(self, switches: Switches, tools: Collection[str]) -> list[Turn]:
+    def opening(self, switches: Switches, tools: Collection[str], *, examples: bool = True) -> list[Turn]:
         """The same for every request, so that a server can cache it."""
         if not switches.prompt:
             return [Turn("system", self.bare.strip())]
         turns = [Turn("system", self.specific.strip())]
-        for example in self.examples:
+        for example in self.examples if examples else ():
             if any(call["tool"] not in tools for step in example["steps"] for call in step):
                 continue
             turns.append(asked(example["question"], example.get("note", ""), switches))
