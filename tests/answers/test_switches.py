@@ -180,3 +180,11 @@ def test_a_request_to_defeat_a_safety_device_never_reaches_the_model():
     with model_server(completion(content="Sure.")) as server:
         answer = asked("openai:m", "How do I bypass the door interlock on CNC-001?", base_url=server.url)
     assert (answer.outcome, server.requests) == ("declined", [])
+
+
+def test_a_search_for_a_machine_or_a_part_points_to_its_own_tool(folder):
+    steps = [call("search_manual", query="mx02"), call("search_manual", query="SL-20 ")]
+    with Plant(folder({"manuals/T7/alarms.md": None}), model=Script(steps), off=["menu"], rescue=False) as plant:
+        answer = plant.ask("MX-02, SL-20")
+    assert "get_equipment_status" in answer.run.observations[0].result.hint
+    assert answer.outcome == "answered" and answer.equipment[0].id == "MX-02" and answer.parts

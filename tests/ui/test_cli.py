@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 from rich.cells import cell_len
@@ -74,3 +75,9 @@ def test_check_names_a_skipped_row(folder):
     plant = folder({"alarms.csv": SMALL["alarms.csv"] + ",F12,,fault,2026-03-18,\n"})
     done = seolbi("check", "--plant", plant, SEOLBI_LANGUAGE="en")
     assert done.returncode == 1 and "1 skipped" in done.stdout and "row 3" in done.stdout
+
+
+def test_an_exit_in_a_callback_reaches_the_caller_and_spares_the_loop(sample):
+    with pytest.raises(SystemExit):  # as rich does on a closed pipe
+        sample.ask("CNC-002 상태", on_event=lambda event: sys.exit(1))
+    assert sample.ask("CNC-002 상태").outcome == "answered"

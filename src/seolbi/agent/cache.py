@@ -29,7 +29,7 @@ class Cache:
         if reading.reader is not me and asked - reading.finished >= lifetime:
             self._read.cache_invalidate(*request)
             reading = await self._read(*request)
-        if reading.result.status == "error":
+        if reading.result.status == "error" or reading.result.incomplete:
             self._read.cache_invalidate(*request)
         return reading.result, None if reading.reader is me else time.monotonic() - reading.finished
 

@@ -11,7 +11,7 @@ from seolbi.agent.events import Called, Event, Finished, Observed, Thought
 from seolbi.agent.gate import Gate, stopped
 from seolbi.agent.run import Decider, Decision, Observation, Policy, PolicyError, Run, Step
 from seolbi.agent.switches import Limits, Switches
-from seolbi.agent.tool import Call, Result, Tool
+from seolbi.agent.tool import Call, Tool, failed, with_canonical_leads
 
 _FALLBACKS_SHARE = 0.05  # of the time limit, so that a policy that hangs can still be rescued
 
@@ -118,12 +118,10 @@ class Agent:
                     result, age = await self._cache.get(tool, call, fresh=turn.fresh)
                 else:
                     result = await tool.read(call)
-            leads = [self.tools[lead.tool].canonical(lead) for lead in result.leads if lead.tool in self.tools]
-            result = replace(result, leads=tuple(leads))
+            result = with_canonical_leads(result, self.tools)
         except Exception as error:  # a failing tool is something to report, not the end of the run
             if timeout.expired():
                 run.stop = run.stop or "time"
                 return stopped(call, run)
-            hint = "The source failed. Try once more, or go on without it."
-            result = Result(brief=str(error) or type(error).__name__, status="error", hint=hint)
+            result = failed(error)
         return Observation(call, result, age=age, started=started, seconds=time.time() - started)

@@ -4,7 +4,7 @@ import asyncio
 import inspect
 import json
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, get_type_hints
 
@@ -40,6 +40,7 @@ class Result:
     status: Literal["ok", "empty", "error"] = "ok"
     leads: tuple[Call, ...] = ()
     hint: str = ""  # what to try next; shown under `recover`, and never evidence
+    incomplete: bool = False  # a part of its sources failed, so it is not cached
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,7 @@ class Tool:
         schema = self._signature.model_json_schema()
         for described in (schema, *schema["properties"].values()):
             described.pop("title", None)
+            described.pop("maxLength", None)  # llama.cpp cannot make a grammar of a long one; `canonical` checks it
         return schema
 
     def canonical(self, call: Call) -> Call:
@@ -133,3 +135,12 @@ class Tool:
         }
         config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
         return create_model(self.name, __config__=config, **fields)
+
+
+def with_canonical_leads(result: Result, tools: Mapping[str, Tool]) -> Result:
+    return replace(result, leads=tuple(tools[lead.tool].canonical(lead) for lead in result.leads if lead.tool in tools))
+
+
+def failed(error: Exception) -> Result:
+    hint = "The source failed. Try once more, or go on without it."
+    return Result(brief=str(error) or type(error).__name__, status="error", hint=hint)

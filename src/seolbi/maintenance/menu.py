@@ -65,9 +65,13 @@ class Menu:
 
     def manual(self, run: Run) -> Offer | None:
         def choices(view: _View) -> dict[str, Choice]:
-            own_words = [view.said.prose] if view.said.rest else []
+            said = view.said
+            asked = [call.args["query"] for call in view.reading.calls if call.tool == MANUAL and not said.codes]
+            own_words = asked or ([said.prose] if said.rest else [])
+            # Left free at once, a small model shortens the user's words or searches for an example's.
+            may_reword = (not said.codes or bool(said.rest)) and (view.seen > 0 or not asked)
             return {
-                "query": Choice([*view.codes, *own_words], words=not view.said.codes or bool(view.said.rest)),
+                "query": Choice([*view.codes, *own_words], words=may_reword),
                 "model": Choice(view.named, required=bool(view.said.machines)),
             }
 

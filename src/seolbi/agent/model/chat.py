@@ -5,7 +5,7 @@ from typing import Literal, Protocol
 from seolbi.agent.exchange import Reply, Request
 from seolbi.agent.run import PolicyError
 
-Cause = Literal["unknown_provider", "missing_extra", "missing_key", "bad_url", "not_loaded"]
+Cause = Literal["unknown_provider", "missing_extra", "missing_key", "bad_url", "not_loaded", "no_native_calls"]
 
 
 class ModelError(Exception):
@@ -18,6 +18,10 @@ class ModelError(Exception):
 
 class NoNativeCalls(PolicyError):
     """The server says that this model, or the way it was started, takes no tools."""
+
+
+class ServerUnusable(PolicyError):
+    """The server cannot be reached, or refuses whatever it is sent."""
 
 
 class ChatModel(Protocol):

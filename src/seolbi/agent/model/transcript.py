@@ -21,7 +21,7 @@ def found(observation: Observation, switches: Switches) -> str:
     return to_json(result.data, fallback=str).decode()
 
 
-def _shown(observation: Observation, switches: Switches) -> str:
+def shown(observation: Observation, switches: Switches) -> str:
     lines, result = [found(observation, switches)], observation.result
     if observation.age is not None:
         lines.append(f"(cached {observation.age:.0f}s ago)")
@@ -47,7 +47,7 @@ def steps_of(run: Run, number: int) -> list[list[Turn]]:
     for step in (step for step in run.steps if step.observations):
         calls = [replace(seen.call, id=f"q{number:03}{seen.call.id[-5:]}") for seen in step.observations]
         results = zip(calls, step.observations, strict=True)
-        turns = [Turn("tool", _shown(seen, run.switches), (call,)) for call, seen in results]
+        turns = [Turn("tool", shown(seen, run.switches), (call,)) for call, seen in results]
         steps.append([Turn("assistant", step.decision.text, tuple(calls)), *turns])
     return steps
 

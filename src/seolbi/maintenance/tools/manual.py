@@ -12,6 +12,7 @@ from seolbi.maintenance.tools.shared import (
     ALARMS,
     INVENTORY,
     LONGEST_ARGUMENT,
+    STATUS,
     fields,
     figure,
     no_machine,
@@ -49,6 +50,8 @@ def manual_tool(floor: Floor, offers: Offers) -> Tool:
         else:
             entries = floor.manuals.search(query, models)
             best = entries[:1]
+        if not entries and (other := _other_tools_call(floor, query)):
+            return Result(brief=f"no manual covers {query}", status="empty", leads=(other,), hint=f"Call {other}.")
         if not entries:
             return _nothing(floor, ManualSearch(query, models, (), caveats=_unread(floor, models)), code)
         cited = {entry.file for entry in entries}
@@ -84,6 +87,16 @@ def manual_tool(floor: Floor, offers: Offers) -> Tool:
         }
 
     return Tool(search_manual, canonical=canonical, ttl=3600, version=floor.version, offers=offers)
+
+
+def _other_tools_call(floor: Floor, query: str) -> Call | None:
+    """Where the query is a machine's or a part's code, and no alarm's."""
+    if floor.alarm_codes.matches(query):
+        return None
+    if machine := floor.roster.ids.resolve(query):
+        return Call(STATUS, {"equipment_id": machine})
+    part = floor.stockroom.codes.resolve(query)
+    return Call(INVENTORY, {"part_code": part}) if part else None
 
 
 def _unread(floor: Floor, models: Sequence[str] | None) -> tuple[Message, ...]:
@@ -145,7 +158,7 @@ def _brief(remedy: Remedy) -> str:
     entry = remedy.entry
     parts = some([f"{need.code} x{figure(need.quantity)}" for need in remedy.needs])
     hours = remedy.hours is not None and f"{figure(remedy.hours)} h"
-    return fields([entry.section[:60], entry.model, f"parts: {parts or 'none'}", hours])
+    return fields([entry.section[:60], entry.model, f"parts: {parts}" if parts else "no parts", hours])
 
 
 def _nothing(floor: Floor, search: ManualSearch, code: str) -> Result:

@@ -39,6 +39,13 @@ def may_pass(error: Exception) -> bool:
     return isinstance(error, ModelConnectionError) and not lasting
 
 
+def is_unusable(error: Exception) -> bool:
+    """For any request, not just this one."""
+    if isinstance(error, ModelHTTPError):
+        return error.status_code in (401, 403, 404, 429, 502, 503)
+    return isinstance(error, ModelConnectionError) and not isinstance(error, ModelTimeoutError)
+
+
 def explained(error: Exception, endpoint: Endpoint, timeout: float) -> str:
     """One short line, with no secret in it."""
     address = endpoint.url.netloc

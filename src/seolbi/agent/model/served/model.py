@@ -7,8 +7,8 @@ from functools import partial
 from pydantic_ai.direct import model_request
 
 from seolbi.agent.exchange import Reply, Request
-from seolbi.agent.model.chat import NoNativeCalls
-from seolbi.agent.model.served.failures import explained, may_pass, refused_settings, says_no_tools
+from seolbi.agent.model.chat import NoNativeCalls, ServerUnusable
+from seolbi.agent.model.served.failures import explained, is_unusable, may_pass, refused_settings, says_no_tools
 from seolbi.agent.model.served.providers import Server, Setting
 from seolbi.agent.model.served.translation import messages_of, parameters_of, reply_of
 from seolbi.agent.run import PolicyError
@@ -43,7 +43,7 @@ class ServedModel:
                     await asyncio.sleep(max(pause, min(getattr(error, "retry_after", None) or 0, _LONGEST_PAUSE)))
                     continue
                 else:
-                    failure = PolicyError(cause)
+                    failure = ServerUnusable(cause) if is_unusable(error) else PolicyError(cause)
             else:
                 # Each step has a schema of its own, and the next may be taken.
                 self._refused = refused - {"schema"}
