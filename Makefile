@@ -5,10 +5,13 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 QUESTION := A라인 설비 전체 점검해줘
 MODEL := local:HuggingFaceTB/SmolLM2-1.7B-Instruct
 
-.PHONY: demo demo-model test test-model bench
+.PHONY: demo demo-live demo-model test test-servers test-model bench
 
 demo: .venv/base
 	@$(BIN)/seolbi ask --plant src/seolbi/sample/plant "$(QUESTION)"
+
+demo-live: .venv/base
+	@$(BIN)/seolbi watch --demo
 
 demo-model: .venv/local
 	@$(BIN)/seolbi ask --plant src/seolbi/sample/plant --model $(MODEL) "$(QUESTION)"
@@ -20,6 +23,9 @@ test: .venv/dev
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/pytest -q
 
+test-servers: .venv/dev
+	$(BIN)/pytest -q -m servers
+
 test-model: .venv/dev .venv/local
 	$(BIN)/pytest -q -m model
 
@@ -27,6 +33,7 @@ bench: .venv/base
 	@$(BIN)/python -m compileall -q src
 	$(BIN)/python benchmarks/sample.py
 	$(BIN)/python benchmarks/large_plant.py
+	$(BIN)/python benchmarks/watching.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -25,7 +25,14 @@ def check(site: Site, language: Language) -> Checkup:
     writer = _Writer(site, language)
     place = writer.say("sample") if site.folder == SAMPLE_PLANT else str(site.folder)
     title = Paragraph(f"{writer.floor.profile.name} ({place})" if writer.floor.profile.name else place)
-    blocks = [*writer.tables(), *writer.doubts(), *writer.manuals(), *writer.proposals(), *writer.gaps()]
+    blocks = [
+        *writer.sources(),
+        *writer.tables(),
+        *writer.doubts(),
+        *writer.manuals(),
+        *writer.proposals(),
+        *writer.gaps(),
+    ]
     if not (writer.floor.tables or writer.floor.manuals.files()):
         return Checkup([title, *blocks, Paragraph(writer.say("nothing_read"))], 1)
     verdict = writer.say("errors", count=writer.errors) if writer.errors else writer.say("no_errors")
@@ -41,6 +48,17 @@ class _Writer:
     def say(self, key: str, /, **args: Argument) -> str:
         return message(f"check.{key}", **args).text(self._language)
 
+    def sources(self) -> Iterator[Block]:
+        """A failure is counted below, with the tables that it costs."""
+        lines = [
+            self.say("error", what=link.error)
+            if link.error
+            else self.say("connected", source=link.name, sample=link.snapshot.sample[:600] or "-")
+            for link in (self._site.live.links if self._site.live else ())
+        ]
+        if lines:
+            yield from (Heading(self.say("sources")), Bullets(list(dict.fromkeys(lines))))
+
     def tables(self) -> Iterator[Block]:
         for table in TABLES:
             yield Heading(self.say(table))
@@ -52,7 +70,7 @@ class _Writer:
         if file.error:
             yield self.say("error", what=file.error)
             return
-        yield self.say("rows", file=file.name, rows=file.rows, skipped=file.skipped)
+        yield self.say("live_rows" if file.live else "rows", file=file.name, rows=file.rows, skipped=file.skipped)
         columns = [name if name == header else f"{name} ← {header}" for name, header in file.columns.items()]
         yield self.say("columns", columns=", ".join(columns))
         if file.ignored_columns:

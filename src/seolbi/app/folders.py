@@ -12,6 +12,7 @@ from seolbi.manuals.library import has_manuals
 from seolbi.messages import SeolbiError
 from seolbi.sample import SAMPLE_PLANT, TEMPLATE
 from seolbi.sources.discovery import has_tables, may_hold_tables
+from seolbi.store.appending import storable
 
 
 def find_plant(folder: str | os.PathLike[str] | None, *, onboarding: bool = False) -> Path:
@@ -52,6 +53,11 @@ def data_folder(plant: Path) -> Path:
 def index_folder(plant: Path, data: Path) -> Path:
     """Plants that share a data folder must not share an index."""
     return data / ("index" if data.parent == plant else f"index-{hashlib.sha256(bytes(plant)).hexdigest()[:12]}")
+
+
+def plant_key(data: Path, plant: Path) -> str:
+    """Its name in the store. One that holds its own data can be moved, and the sample moves with each install."""
+    return "sample" if plant == SAMPLE_PLANT else "." if data.parent == plant else storable(str(plant))
 
 
 def create_plant(folder: Path) -> list[Path]:

@@ -2,19 +2,22 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator, Callable, Iterable, Sequence
-from contextlib import nullcontext
+import time
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Self
 
-from seolbi.agent import Agent, Event, Finished, Limits, ModelError, Policy, Switches, model_policy
+from seolbi.agent import Agent, Event, Finished, Limits, ModelError, Policy, Run, Switches, Tool, model_policy
 from seolbi.agent.cache import Cache
 from seolbi.agent.model.connect import REQUEST_SECONDS, Loading
+from seolbi.agent.model.policy import CallingMode, ModelPolicy
 from seolbi.app.background import wait_for
 from seolbi.app.folders import find_plant
 from seolbi.app.recorder import Recorder
 from seolbi.app.site import Site
+from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.menu import note_on
 from seolbi.maintenance.playbook import Playbook
 from seolbi.maintenance.prompt import maintenance_prompt
@@ -26,6 +29,7 @@ from seolbi.report.compose import Provenance
 from seolbi.report.findings import Findings
 from seolbi.sample import SAMPLE_PLANT
 from seolbi.sources.progress import Progress, unreported
+from seolbi.sources.protocol import QUESTION_BEGAN
 
 LONGEST_QUESTION = 2000
 REMEMBERED_QUESTIONS = 20
@@ -51,6 +55,7 @@ class Plant:
         limits: Limits | None = None,
         loading: Loading = nullcontext,
         indexing: Progress = unreported,
+        calls: CallingMode = "auto",
     ) -> None:
         self._switches, self._limits, self._rescue = _switches(off), limits, rescue
         self._site = Site(find_plant(folder), indexing)
@@ -58,18 +63,8 @@ class Plant:
         self._cache = Cache()
         self._model = None if isinstance(model, str) else model
         if isinstance(model, str) and model != Playbook.name:
-            try:
-                self._model = model_policy(
-                    model,
-                    base_url=base_url,
-                    prompt=maintenance_prompt(),
-                    summary=summary,
-                    context=context,
-                    timeout=timeout,
-                    loading=loading,
-                )
-            except ModelError as error:
-                raise SeolbiError(f"app.model_{error.cause}", detail=error.detail) from error
+            with model_errors():
+                self._model = connected_model(model, base_url, summary, context, timeout, loading).calling(calls)
 
     def ask(
         self,
@@ -92,10 +87,11 @@ class Plant:
 
     async def stream(self, question: str, history: Sequence[Answer] = ()) -> AsyncIterator[Event | Answer]:
         """The loop's events as they happen, and last of all the answer."""
+        QUESTION_BEGAN.set(time.monotonic())
         question = checked_question(question)
         floor, toolbox = await asyncio.to_thread(self._site.refresh)
         past = [answer.run for answer in history[-REMEMBERED_QUESTIONS:]]
-        reading = read_question(question, floor, past)
+        reading = self._read(question, floor, past)
         agent = self._agent(toolbox, Playbook(floor, reading), reading)
         async for event in agent.events(question, past, fresh=reading.wants_fresh, note=note_on(reading)):
             yield event
@@ -104,15 +100,24 @@ class Plant:
                 provenance = Provenance(agent.policy.name, site.folder == SAMPLE_PLANT, site.oldest_file())
                 language = reading.language or (history[-1].language if history else "ko")
                 answer = answer_from(Findings(event.run, reading, floor), provenance, language)
-                await asyncio.to_thread(self._recorder.record, answer)
+                await asyncio.to_thread(self._record, answer)
                 yield answer
 
     def _agent(self, toolbox: Toolbox, playbook: Playbook, reading: Reading) -> Agent:
-        build = partial(Agent, toolbox.available(), limits=self._limits, cache=self._cache)
-        # Defeating a safety device is refused by code: no model is asked.
-        if self._model is None or reading.refusal == "safety":
+        build = partial(Agent, self._tools(toolbox), limits=self._limits, cache=self._cache)
+        # Defeating a safety device is refused by code, and a handover is a fixed report: no model is asked.
+        if self._model is None or reading.refusal == "safety" or reading.is_handover:
             return build(playbook, switches=replace(self._switches, menu=False))  # the menu is for models
         return build(self._model, fallback=playbook if self._rescue else None, switches=self._switches)
+
+    def _read(self, question: str, floor: Floor, past: Sequence[Run]) -> Reading:
+        return read_question(question, floor, past)
+
+    def _tools(self, toolbox: Toolbox) -> list[Tool]:
+        return toolbox.available()
+
+    def _record(self, answer: Answer) -> None:
+        self._recorder.record(answer)
 
     def close(self) -> None:
         self._recorder.close()
@@ -123,6 +128,23 @@ class Plant:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+def connected_model(
+    model: str, base_url: str | None, summary: bool, context: int | None, timeout: float, loading: Loading
+) -> ModelPolicy:
+    prompt = maintenance_prompt()
+    return model_policy(
+        model, base_url=base_url, prompt=prompt, summary=summary, context=context, timeout=timeout, loading=loading
+    )
+
+
+@contextmanager
+def model_errors() -> Iterator[None]:
+    try:
+        yield
+    except ModelError as error:
+        raise SeolbiError(f"app.model_{error.cause}", detail=error.detail) from error
 
 
 def checked_question(question: str) -> str:

@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from seolbi.app.folders import plant_key
 from seolbi.messages import SeolbiError, message
 from seolbi.report.answer import Answer
 from seolbi.report.trace import trace_of
-from seolbi.sample import SAMPLE_PLANT
-from seolbi.store.appending import FILE_NAME, Appender, LoggedRun
+from seolbi.store.appending import FILE_NAME, Appender, LoggedRun, storable
 
 if TYPE_CHECKING:
     from seolbi.store.runs import RunLog
@@ -19,9 +19,7 @@ if TYPE_CHECKING:
 class Recorder:
     def __init__(self, data_folder: Path, plant_folder: Path) -> None:
         self._path = data_folder / FILE_NAME
-        # A plant that holds its own data can be moved with it, and the sample moves with each install.
-        own = "." if data_folder.parent == plant_folder else str(plant_folder)
-        self._plant = "sample" if plant_folder == SAMPLE_PLANT else _storable(own)
+        self._plant = plant_key(data_folder, plant_folder)
         self._appender = Appender(self._path)
         self._has_warned = False
         self._telemetry = None
@@ -37,9 +35,9 @@ class Recorder:
             self._plant,
             asked_at,
             answer.question,
-            _storable(answer.policy),
+            storable(answer.policy),
             answer.outcome,
-            _storable(answer.to_json()),
+            storable(answer.to_json()),
             trace_of(answer),
         )
         try:
@@ -60,8 +58,3 @@ class Recorder:
     def close(self) -> None:
         if self._telemetry:
             self._telemetry.close()
-
-
-def _storable(text: str) -> str:
-    """SQLite refuses lone surrogates: a model's half of an emoji, or a folder's name in CP949."""
-    return text.encode(errors="backslashreplace").decode()

@@ -9,7 +9,7 @@ from seolbi.messages import Message
 from seolbi.plant.cost import Need
 from seolbi.plant.downtime import Downtime
 from seolbi.plant.periods import Period
-from seolbi.plant.records import Alarm, Equipment, Part, WorkOrder
+from seolbi.plant.records import Alarm, Equipment, Gauge, Part, WorkOrder
 from seolbi.plant.urgency import Urgency
 
 
@@ -61,6 +61,7 @@ class MachineStatus:
     active: tuple[Alarm, ...]
     problems: tuple[Problem, ...]
     down: Downtime | None  # since its active faults began
+    gauges: tuple[Gauge, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,7 @@ class AlarmHistory(History):
     meanings: Mapping[str, str]  # of the codes counted
     latest: tuple[Alarm, ...]
     downtime: Downtime | None
+    cleared: tuple[Alarm, ...] = ()  # in a period as short as a shift, whenever they were raised
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """One plant as the tools see it: its tables and manuals, and the vocabulary that they hold."""
 
+import threading
 from collections.abc import Collection, Hashable, Iterator
+from contextlib import suppress
 from datetime import timedelta
 from functools import cached_property
 from statistics import median
@@ -14,10 +16,10 @@ from seolbi.plant.glossary import Glossary
 from seolbi.plant.periods import ALL_TIME, Period, PeriodMention
 from seolbi.plant.profile import Profile
 from seolbi.plant.records import Equipment, WorkOrder
-from seolbi.plant.roster import Roster
+from seolbi.plant.roster import ALL, Roster
 from seolbi.plant.shifts import periods_in
 from seolbi.plant.stockroom import Stockroom
-from seolbi.sources.protocol import TABLES, FileInfo, Source, Table, TableInfo, Where
+from seolbi.sources.protocol import TABLES, FileInfo, Source, SourceDown, Table, TableInfo, Where
 
 
 class Floor:
@@ -26,14 +28,31 @@ class Floor:
     def __init__(self, profile: Profile, source: Source, manuals: Manuals) -> None:
         self.profile, self.source, self.manuals = profile, source, manuals
         self.tables: dict[Table, TableInfo] = {}
+        self._lock = threading.Lock()
         self._vocabulary = _Vocabulary(source, manuals.glossary)
 
     def refresh(self) -> None:
         self.source.refresh()
         self.manuals.refresh()
-        tables = {table: info for table in TABLES if (info := self.source.info(table))}
-        if tables != self.tables:
-            self._vocabulary, self.tables = _Vocabulary(self.source, self.manuals.glossary), tables
+        self._take_in()
+
+    def catch_up(self, *tables: Table, machines: str = ALL) -> None:
+        """A tool's read of the live sources behind these tables."""
+        if self.is_live:
+            selection = self.roster.select(machines)
+            is_known = selection.status == "found" and selection.name != ALL
+            self.source.catch_up(tables, selection.ids if is_known else None)
+            self._take_in()
+
+    def _take_in(self) -> None:
+        with self._lock:
+            tables = {table: info for table in TABLES if (info := self.source.info(table))}
+            if tables != self.tables:
+                self._vocabulary, self.tables = _Vocabulary(self.source, self.manuals.glossary), tables
+
+    @property
+    def is_live(self) -> bool:
+        return any(file.live for file in self.files(*TABLES))
 
     @property
     def roster(self) -> Roster:
@@ -61,8 +80,8 @@ class Floor:
         found = self.periods_in(normalise(text))
         return ALL_TIME if text.strip().lower() == ALL_TIME.name else found[0].period if len(found) == 1 else None
 
-    def has(self, table: Table, column: str | None = None) -> bool:
-        return table in self.tables and (column is None or self.tables[table].has(column))
+    def has(self, table: Table, column: str | None = None, machine: str | None = None) -> bool:
+        return table in self.tables and (column is None or self.tables[table].has(column, machine))
 
     def files(self, *tables: Table) -> list[FileInfo]:
         return [file for table in tables if table in self.tables for file in self.tables[table].files]
@@ -70,8 +89,10 @@ class Floor:
     def version(self) -> Hashable:
         return self.manuals.version, *(info.version for info in self.tables.values())
 
-    def failures(self, *tables: Table) -> tuple[Message, ...]:
-        return tuple(file.error for file in self.files(*tables) if file.error)
+    def failures(self, *tables: Table, machines: Collection[str] | None = None) -> tuple[Message, ...]:
+        if self.is_live:
+            self._take_in()  # a source may have failed since
+        return tuple(file.error for file in self.files(*tables) if file.error and file.concerns(machines))
 
     def caveats(self, *tables: Table) -> tuple[Message, ...]:
         """What an answer has to admit about the rows of these tables."""
@@ -86,8 +107,11 @@ class Floor:
         """A snapshot is old on purpose, and past work and stock lists change seldom."""
         limit, now = self.profile.stale_after_hours, self.profile.clock()
         for table in tables if self.profile.now is None else ():
-            is_current = table == "alarms" or (table == "equipment" and self.has(table, "state"))
-            newest = max(self.files(table), key=lambda file: file.modified, default=None)
+            live = [file.machines or () for file in self.files(table) if file.live]
+            if live and not self.roster.machines.keys() - {id for ids in live for id in ids}:
+                continue
+            newest = max((f for f in self.files(table) if not f.live), key=lambda file: file.modified, default=None)
+            is_current = table == "alarms" or any("state" in f.columns for f in self.files(table) if not f.live)
             if is_current and newest and now - newest.modified > timedelta(hours=limit):
                 yield message(
                     "evidence.stale", file=newest.name, saved=f"{newest.modified:%Y-%m-%d %H:%M}", hours=limit
@@ -96,12 +120,18 @@ class Floor:
     def last_fix(self, code: str, machine: Equipment) -> WorkOrder | None:
         """On this machine, or else on one of its model."""
         scopes = ([machine.id], self.roster.peers(machine)) if code else ()
-        return next((order for ids in scopes for order in self.source.work_orders(Where(ids, code=code), 1)), None)
+        return next((order for ids in scopes for order in self._orders(Where(ids, code=code), 1)), None)
 
     def past_hours(self, code: str, machines: Collection[str]) -> PastHours | None:
-        orders = self.source.work_orders(Where(machines, code=code)) if code and machines else []
+        orders = self._orders(Where(machines, code=code)) if code and machines else []
         hours = [order.hours for order in orders if order.hours is not None]
         return PastHours(median(hours), len(hours)) if hours else None
+
+    def _orders(self, where: Where, limit: int | None = None) -> list[WorkOrder]:
+        """A diagnosis goes on without past work; `failures` says so."""
+        with suppress(SourceDown):
+            return self.source.work_orders(where, limit)
+        return []
 
 
 class _Vocabulary:

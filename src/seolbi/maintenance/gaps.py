@@ -2,19 +2,24 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 
 from seolbi.maintenance.floor import Floor
 from seolbi.plant.codes import code_key, code_shaped, normalise
 from seolbi.plant.cost import needs_in
-from seolbi.sources.protocol import Where
+from seolbi.plant.periods import last
+from seolbi.sources.protocol import SourceDown, Where
 
 
 def uncovered_codes(floor: Floor) -> list[str]:
     """Alarm codes with no entry in their machine's manuals, the commonest first."""
     counts: Counter[tuple[str, str]] = Counter()
-    for row in floor.source.count_alarms(Where()):
-        if row.code:
-            counts[row.code, floor.roster.machines[row.equipment].model] += row.count
+    # A database's whole history may be far too long to fetch.
+    since = last(30, "day", floor.profile.clock()).since if floor.is_live else None
+    with suppress(SourceDown):
+        for row in floor.source.count_alarms(Where(since=since)):
+            if row.code and row.equipment in floor.roster.machines:
+                counts[row.code, floor.roster.machines[row.equipment].model] += row.count
     missing = ((code, model) for (code, model), _ in counts.most_common() if not floor.manuals.covers(code, model))
     return [f"{code} ({model})" if model else code for code, model in missing]
 

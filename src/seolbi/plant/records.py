@@ -1,5 +1,6 @@
 """The rows of a plant's four tables. Unknown numbers are None, never 0; times carry the plant's zone."""
 
+import math
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -59,3 +60,29 @@ class WorkOrder:
     alarm_code: str = ""
     hours: float | None = None
     cost: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Gauge:
+    """A current reading, such as a spindle's temperature."""
+
+    equipment: str
+    name: str
+    value: float | None  # None: the source has no good value
+    unit: str = ""
+    low: float | None = None
+    high: float | None = None
+
+    @property
+    def is_out_of_limits(self) -> bool:
+        if self.value is None:
+            return False
+        return (self.low is not None and self.value < self.low) or (self.high is not None and self.value > self.high)
+
+
+def number_in(written: str) -> float | None:
+    """As a machine writes one."""
+    try:
+        return number if math.isfinite(number := float(written)) else None
+    except ValueError:
+        return None

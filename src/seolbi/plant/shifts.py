@@ -9,6 +9,7 @@ from seolbi.plant.periods import Period, PeriodMention, between, find_periods, l
 
 Shifts = Mapping[str, tuple[time, time]]
 _DAY = timedelta(days=1)
+_HANDOVER = timedelta(hours=2)  # so long into a shift, a handover is still about the one before
 
 
 def periods_in(text: str, now: datetime, shifts: Shifts) -> list[PeriodMention]:
@@ -23,6 +24,19 @@ def periods_in(text: str, now: datetime, shifts: Shifts) -> list[PeriodMention]:
         period = _within(days, name, shifts[name], now) if days else _latest(shifts[name], now)
         periods = [p for p in periods if p not in near[:1]] + [PeriodMention(start, end, period)]
     return sorted(periods, key=lambda mention: mention.start)
+
+
+def handed_over(now: datetime, shifts: Shifts) -> Period:
+    """Up to now, from the start of the shift that is ending or has just ended; with no shifts, 12 hours."""
+    starts = (_latest(hours, now - _HANDOVER).since for hours in shifts.values())
+    since = max(filter(None, starts), default=now - _DAY / 2)
+    return between(since.replace(second=0), now.replace(second=0) + timedelta(minutes=1))
+
+
+def last_ended(now: datetime, shifts: Shifts) -> Period | None:
+    ended = (_bounds(now - _DAY * back, hours) for hours in shifts.values() for back in range(3))
+    latest = max((window for window in ended if window[1] <= now), key=lambda window: window[1], default=None)
+    return between(*latest) if latest else None
 
 
 def _shift_mentions(text: str, now: datetime, shifts: Shifts) -> list[tuple[re.Match[str], str]]:

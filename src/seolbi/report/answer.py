@@ -27,6 +27,17 @@ class EquipmentRow:
 
 
 @dataclass(frozen=True)
+class ReadingRow:
+    equipment: str
+    name: str
+    value: float | None
+    unit: str
+    low: float | None
+    high: float | None
+    out_of_limits: bool
+
+
+@dataclass(frozen=True)
 class PartRow:
     code: str
     needed: float | None
@@ -117,6 +128,7 @@ class Answer:
     blocks: Sequence[Block] = field(repr=False, compare=False)
     run: Run = field(repr=False, compare=False)
     summary_rejection: str = field(repr=False, compare=False)
+    readings: list[ReadingRow] = field(default_factory=list)  # those that the report shows
 
     def to_json(self) -> str:
         """One line, with Hangul unescaped."""
@@ -171,6 +183,7 @@ def answer_from(found: Findings, provenance: Provenance, language: Language) -> 
         summary_rejection=summary.rejection,
         blocks=blocks,
         run=run,
+        readings=[ReadingRow(**asdict(gauge), out_of_limits=gauge.is_out_of_limits) for gauge in found.gauges],
     )
 
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from seolbi.maintenance.evidence import Status
 from seolbi.report.document import Block, Bullets, Footnote, Heading, Paragraph
 from seolbi.report.findings import Findings
-from seolbi.report.sections import dead_ends, history, machines, parts, remedies
+from seolbi.report.sections import dead_ends, handover, history, machines, parts, readings, remedies
 from seolbi.report.wording import Wording
 
 _MOST_NOTES = 20
@@ -25,11 +25,13 @@ def compose(found: Findings, summary: str | None, provenance: Provenance, say: W
         opening.append(
             say("taken_over" if found.run.rescued and len(found.failures) == 1 and found.run.stop else "partial")
         )
-    for section in (dead_ends, machines, remedies, history, parts):
+    past = handover if found.reading.is_handover else history
+    for section in (dead_ends, machines, readings, remedies, past, parts):
         opening += section.sentences(found, say)
     blocks: list[Block] = [Paragraph(summary, say("summary"))] if summary else []
     blocks.append(Paragraph(" ".join(opening)))
-    for section in (machines, remedies, history, parts):
+    order = (handover, machines, readings, remedies) if past is handover else (machines, readings, remedies, history)
+    for section in (*order, parts):
         blocks += section.blocks(found, say)
     if notes := [note.text(say.language) for note in found.unchecked]:
         left_out = [say("rows_left_out", count=len(notes) - _MOST_NOTES)] if len(notes) > _MOST_NOTES else []

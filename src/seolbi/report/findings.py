@@ -23,7 +23,7 @@ from seolbi.manuals.entry import Entry
 from seolbi.messages import Message, message
 from seolbi.plant.codes import code_key
 from seolbi.plant.cost import known_sum
-from seolbi.plant.records import Part
+from seolbi.plant.records import Gauge, Part
 from seolbi.plant.urgency import URGENCIES
 from seolbi.report.repairs import Demand, Repair, demands, remedy_for, repair_of, searches_for
 
@@ -47,6 +47,12 @@ class Findings:
     def machines(self) -> list[MachineStatus]:
         latest = {found.machine.id: found for status in self.evidence(Status) for found in status.machines}
         return sorted(latest.values(), key=lambda found: URGENCIES.index(found.urgency))
+
+    @cached_property
+    def gauges(self) -> list[Gauge]:
+        """Those that were asked for, and any that is out of its limits."""
+        gauges = (gauge for status in self.machines for gauge in status.gauges)
+        return [gauge for gauge in gauges if gauge.is_out_of_limits or self.reading.wants_readings]
 
     @cached_property
     def substitutes(self) -> dict[str, tuple[Part, ...]]:

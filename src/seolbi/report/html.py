@@ -1,9 +1,10 @@
 """Reports as one printable HTML file that loads nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.resources import files
 
+from seolbi.messages import Language
 from seolbi.report.answer import Answer
 from seolbi.report.document import (
     Block,
@@ -20,45 +21,49 @@ from seolbi.report.document import (
 
 
 def as_html(answers: Sequence[Answer]) -> str:
-    style = files(__package__).joinpath("report.css").read_text(encoding="utf-8")
     articles = (
-        "\n".join([f'<article lang="{a.language}">', _tag("h1", a.question), *map(_block, a.blocks), "</article>"])
+        "\n".join([f'<article lang="{a.language}">', tag("h1", a.question), *map(block_html, a.blocks), "</article>"])
         for a in answers
     )
+    return page(answers[0].question, answers[0].language, articles)
+
+
+def page(title: str, language: Language, body: Iterable[str], more_style: str = "") -> str:
+    style = files(__package__).joinpath("report.css").read_text(encoding="utf-8") + more_style
     head = [
-        f'<!doctype html>\n<html lang="{answers[0].language}">\n<meta charset="utf-8">',
+        f'<!doctype html>\n<html lang="{language}">\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
-        _tag("title", f"Seolbi: {answers[0].question}"),
+        tag("title", f"Seolbi: {title}"),
         f"<style>\n{style}</style>",
     ]
-    return "\n".join([*head, *articles, "</html>"])
+    return "\n".join([*head, *body, "</html>"])
 
 
-def _block(block: Block) -> str:
+def block_html(block: Block) -> str:
     match block:
         case Heading(text, level):
-            return _tag(f"h{level}", text)
+            return tag(f"h{level}", text)
         case Paragraph(text, label):
-            return _labelled(label, _tag("p", text))
+            return _labelled(label, tag("p", text))
         case Quote(text, label):
-            return _labelled(label, _tag("blockquote", text))
+            return _labelled(label, tag("blockquote", text))
         case Bullets(items):
-            return f"<ul>{''.join(_tag('li', item) for item in items)}</ul>"
+            return f"<ul>{''.join(tag('li', item) for item in items)}</ul>"
         case Table():
             return _table(block)
         case Pareto():
             return _pareto(block)
         case Listing(text):
-            return _tag("pre", text)
+            return tag("pre", text)
         case Footnote(text):
-            return _tag("footer", text)
+            return tag("footer", text)
 
 
 def _table(table: Table) -> str:
-    def row(tag: str, cells: Sequence[str], urgency: str = "") -> str:
+    def row(name: str, cells: Sequence[str], urgency: str = "") -> str:
         styles = ["number" if at in table.numeric else urgency * (at == 0) for at in range(len(cells))]
-        return f"<tr>{''.join(_tag(tag, cell, style) for cell, style in zip(cells, styles, strict=True))}</tr>"
+        return f"<tr>{''.join(tag(name, cell, style) for cell, style in zip(cells, styles, strict=True))}</tr>"
 
     body = (row("td", cells, table.urgencies[at] if table.urgencies else "") for at, cells in enumerate(table.rows))
     return f'<div class="table"><table><thead>{row("th", table.header)}</thead>{"".join(body)}</table></div>'
@@ -78,14 +83,15 @@ def _pareto(chart: Pareto) -> str:
             f'<text x="{x:.0f}" y="{base + 30}">{count:,}</text>',
             f'<text class="share" x="{x:.0f}" y="{y - 7:.0f}">{running / chart.total:.0%}</text>',
         ]
-    drawing = f'{_tag("title", chart.title)}{"".join(shapes)}<polyline points="{" ".join(points)}"/>'
-    return f'<figure>{_tag("figcaption", chart.title)}<svg role="img" viewBox="0 0 640 228">{drawing}</svg></figure>'
+    drawing = f'{tag("title", chart.title)}{"".join(shapes)}<polyline points="{" ".join(points)}"/>'
+    svg = f'<svg class="pareto" role="img" viewBox="0 0 640 228">{drawing}</svg>'
+    return f"<figure>{tag('figcaption', chart.title)}{svg}</figure>"
 
 
 def _labelled(label: str, content: str) -> str:
-    return f'<div class="field">{_tag("b", label)}{content}</div>' if label else content
+    return f'<div class="field">{tag("b", label)}{content}</div>' if label else content
 
 
-def _tag(name: str, text: str, style: str = "") -> str:
+def tag(name: str, text: str, style: str = "") -> str:
     attribute = f' class="{style}"' if style else ""
     return f"<{name}{attribute}>{escape(printable(text))}</{name}>"

@@ -199,6 +199,15 @@ def _check_availability(clause: _Clause, facts: Facts) -> None:
             raise _Rejected(f"that is not the stock of {code}")
 
 
+def urgencies_in(text: str) -> set[Urgency]:
+    return {urgency for urgency in URGENCIES if re.search(_words()["urgency"][urgency], text, re.IGNORECASE)}
+
+
+def numbers_in(text: str) -> list[float]:
+    """Without those that are part of a code."""
+    return _numbers(blanked(text, list(code_shaped(text)), " "))
+
+
 def _numbers(text: str) -> list[float]:
     numbers = []
     for match in _pattern("number").finditer(text):

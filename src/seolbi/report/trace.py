@@ -15,22 +15,24 @@ from seolbi.report.document import printable
 Lines = Iterator[str | Message]
 
 
-def trace_of(answer: Answer) -> str:
+def trace_of(answer: Answer, *, prompts: bool = True) -> str:
     """Headings are in the answer's language; what was sent and said is as it was."""
-    lines = [*_in_order(answer.run), *_ending(answer)]
+    lines = [*_in_order(answer.run, prompts), *_ending(answer)]
     return printable("\n".join(line if isinstance(line, str) else line.text(answer.language) for line in lines))
 
 
-def _in_order(run: Run) -> Lines:
+def _in_order(run: Run, prompts: bool) -> Lines:
     requests = deque(enumerate(run.exchanges, 1))
 
     def ended_by(time: float) -> Lines:
         while requests and requests[0][1].started + requests[0][1].seconds <= time:
             number, exchange = requests.popleft()
-            yield message("runs.trace_request", number=number)
+            if prompts:
+                yield message("runs.trace_request", number=number)
             if exchange.left_out:
                 yield message("runs.trace_left_out", count=exchange.left_out)
-            yield from _request(exchange.request, run.exchanges[number - 2].request if number > 1 else Request([]))
+            if prompts:
+                yield from _request(exchange.request, run.exchanges[number - 2].request if number > 1 else Request([]))
             yield from _reply(exchange, number)
 
     for step in run.steps:

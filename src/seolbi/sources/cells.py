@@ -76,8 +76,7 @@ class CellReader:
         if field in _UNITS:
             return partial(_quantity, field, self._scale(field))
         if field in words().values:
-            own = {value_key(theirs): ours for theirs, ours in self._meanings.get(field, {}).items()}
-            return partial(_word, field, {**words().values[field], **own})
+            return partial(_word, field, _meanings(field, self._meanings.get(field, {})))
         return _code if field in _CODES else None
 
     def _scale(self, field: str) -> float:
@@ -104,6 +103,15 @@ def _quantity(field: str, scale: float, cell: str) -> float:
     if value < 0 and field not in _MAY_BE_NEGATIVE:
         raise ValueError(cell)
     return round(value, 9)
+
+
+def word_for(field: str, written: str, own: Mapping[str, str]) -> str:
+    """Our word for a state, severity or type of work. An unknown state or severity is ""."""
+    return _meanings(field, own).get(value_key(written), "" if field in WORDS else written)
+
+
+def _meanings(field: str, own: Mapping[str, str]) -> dict[str, str]:
+    return {**words().values[field], **{value_key(theirs): ours for theirs, ours in own.items()}}
 
 
 def _word(field: str, meanings: Mapping[str, str], cell: str) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from zoneinfo import ZoneInfo
 
 from seolbi.messages import Message, SeolbiError
-from seolbi.plant.records import Alarm, Equipment, Part, WorkOrder
+from seolbi.plant.records import Alarm, Equipment, Gauge, Part, WorkOrder
 from seolbi.sources import table_index
 from seolbi.sources.catalogue import Catalogue
 from seolbi.sources.discovery import has_tables
@@ -56,6 +56,15 @@ class FileSource:
                 self._expected = self._indexer.update()
             except IndexDamaged:
                 self._expected = self._indexer.update()
+
+    def catch_up(self, tables: Collection[Table], equipment: Collection[str] | None) -> None:
+        """`refresh` has done it."""
+
+    def gauges(self, equipment: Collection[str] | None) -> list[Gauge]:
+        return []
+
+    def gaps(self, where: Where) -> list[Message]:
+        return []
 
     def close(self) -> None:
         self._index.close()

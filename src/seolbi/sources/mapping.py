@@ -8,11 +8,9 @@ from seolbi.plant.records import Severity, State
 from seolbi.sources.dates import DateOrder
 
 
-class TableMapping(BaseModel):
+class ColumnMapping(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    file: str | None = Field(default=None, min_length=1)  # relative to the plant folder; may hold * and ?
-    sheet: str | None = Field(default=None, min_length=1)  # of a workbook; likewise
     columns: dict[str, str] = {}  # our field: the file's header
     values: dict[Literal["state", "severity", "type"], dict[str, str]] = {}  # the file's word: ours
     date_order: DateOrder | None = None
@@ -25,3 +23,8 @@ class TableMapping(BaseModel):
                 if field in allowed and ours not in allowed[field]:
                     raise ValueError(f"values.{field}.{theirs}: {ours!r} ∉ {{{', '.join(allowed[field])}}}")
         return self
+
+
+class TableMapping(ColumnMapping):
+    file: str | None = Field(default=None, min_length=1)  # relative to the plant folder; may hold * and ?
+    sheet: str | None = Field(default=None, min_length=1)  # of a workbook; likewise

@@ -19,7 +19,7 @@ from seolbi.sources.protocol import Table
 from seolbi.sources.words import IDENTIFYING, value_key, words
 
 if TYPE_CHECKING:  # pydantic is slow to import, and most plants have no mapping
-    from seolbi.sources.mapping import TableMapping
+    from seolbi.sources.mapping import ColumnMapping
 
 _SAMPLE_ROWS = 200
 _CLOCK_SKEW_SECONDS = 60
@@ -42,21 +42,25 @@ class TableReader:
         table: Table,
         file: str,
         rows: Callable[[], Iterator[Row]],
-        mapping: "TableMapping | None",
+        mapping: "ColumnMapping | None",
         zone: tzinfo,
+        *,
+        from_file: bool = True,
     ) -> None:
+        """A database's rows have their header first and their cells in place, and no spreadsheet has touched them."""
+        self._from_file = from_file
         self._table, self._file, self._rows, self._zone = table, file, rows, zone
         self._given_order = mapping.date_order if mapping else None
         self._rest = rows()
         sample = list(islice(self._rest, _SAMPLE_ROWS))
-        self.layout = find_layout(table, file, sample, mapping.columns if mapping else {})
+        self.layout = find_layout(table, file, sample if from_file else sample[:1], mapping.columns if mapping else {})
         self.findings = Findings()
         self._sample = [row for row in sample if row[0] > self.layout.row or self._is_stray_record(row[1])]
         meanings = {str(field): own for field, own in mapping.values.items()} if mapping else {}
         self._cells = CellReader(table, self.layout, self._sample, meanings, zone, cache(self._date_order))
         self._key = IDENTIFYING[table][0]
         codes = dict.fromkeys((self._key, "code", "alarm_code", "substitute"))
-        self._code_fields = [field for field in codes if field in self.layout.columns]
+        self._code_fields = [field for field in codes if field in self.layout.columns and from_file]
         self._width = len(self.layout.headers)
         widths = Counter(len(cells) for _, cells in self._sample)
         self._usual_width = min(widths, key=lambda width: (-widths[width], width), default=0)
@@ -67,15 +71,15 @@ class TableReader:
     def records(self) -> Iterator[Values]:
         """Once only. `findings` is complete when it ends."""
         for number, cells in chain(self._sample, self._rest):
-            if not self._is_decoration(cells) and (values := self._record(number, cells)):
+            if not (self._from_file and self._is_decoration(cells)) and (values := self._record(number, cells)):
                 yield values
 
     def _record(self, number: int, cells: list[str]) -> Values | None:
-        if self._swallows_rows(cells):
+        if self._from_file and self._swallows_rows(cells):
             self._skip_swallowing(number, cells)
             return None
         values, unread = self._cells.read(cells)
-        if self._is_misaligned(cells, values, unread):
+        if self._from_file and self._is_misaligned(cells, values, unread):
             return self._skip_misaligned(number, cells, values)
         if not _identifies(values[self._key]):
             reason = self._about_cell("no_identity", number, cells, self._key)

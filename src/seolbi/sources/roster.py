@@ -12,7 +12,7 @@ from seolbi.sources.findings import Doubt
 _LOOKALIKES = str.maketrans("OIL", "011", "-")
 
 
-class _Lookup:
+class Lookup:
     def __init__(self, machines: Sequence[Equipment]) -> None:
         self._machines = machines
         self._book = CodeBook(machine.id for machine in machines)
@@ -59,18 +59,21 @@ class Roster:
     def __init__(self, listed: Sequence[Equipment], written: Mapping[str, str]) -> None:
         """`written`: each spelling in the other tables, with the name beside it or ""."""
         self._written = written
-        self._listed = _Lookup(listed)
+        self._listed = Lookup(listed)
         self._unlisted: dict[str, Equipment] = {}
         self._ids: dict[str, str] = {}
         # Those with names go first, since another table may know them by nothing else.
         self._place([spelling for spelling, name in written.items() if name], self._listed)
-        named = _Lookup([*listed, *self._unlisted.values()]) if self._unlisted else self._listed
+        named = Lookup([*listed, *self._unlisted.values()]) if self._unlisted else self._listed
         self._place([spelling for spelling, name in written.items() if not name], named)
         self._unlisted_ids = {machine.id for machine in self._unlisted.values()}
         self.machines = (*listed, *sorted(self._unlisted.values(), key=lambda machine: machine.id))
 
     def id_of(self, spelling: str) -> str:
         return self._ids[spelling]
+
+    def has(self, spelling: str) -> bool:
+        return spelling in self._ids
 
     def spellings(self, ids: Collection[str]) -> list[str]:
         wanted = set(ids)
@@ -96,7 +99,7 @@ class Roster:
             for suspect in sorted({*self._listed.suspects(spelling), *self._listed.fitting(self._written[spelling])})
         ]
 
-    def _place(self, spellings: list[str], known: _Lookup) -> None:
+    def _place(self, spellings: list[str], known: Lookup) -> None:
         for spelling in spellings:
             if len(fitting := known.fitting(spelling)) == 1:
                 self._ids[spelling] = fitting[0]
@@ -105,5 +108,5 @@ class Roster:
                 self._ids[spelling] = self._unlisted.setdefault(zeroless_key(spelling), machine).id
 
     @cached_property
-    def _all(self) -> _Lookup:
-        return _Lookup(self.machines)
+    def _all(self) -> Lookup:
+        return Lookup(self.machines)

@@ -9,7 +9,8 @@ from pathlib import Path
 from seolbi.messages import SeolbiError
 
 FILE_NAME = "seolbi.sqlite"
-REVISION = "0001"  # revisions count up, so a newer store is known without Alembic
+REVISION = "0002"  # revisions count up, so a newer store is known without Alembic
+_RUNS_REVISION = "0001"  # the last to change the table of runs; the rest is added when something needs it
 _LOCK_SECONDS = 1.0
 # What the migrations give; a test holds the two together.
 _NEW_STORE = (
@@ -19,7 +20,7 @@ _NEW_STORE = (
     " asked_at DATETIME NOT NULL, question TEXT NOT NULL, policy TEXT NOT NULL, outcome TEXT NOT NULL,"
     " answer TEXT NOT NULL, trace TEXT NOT NULL)",
     "CREATE INDEX runs_by_time ON runs (plant, asked_at)",
-    f"INSERT INTO alembic_version VALUES ('{REVISION}')",
+    f"INSERT INTO alembic_version VALUES ('{_RUNS_REVISION}')",
 )
 
 
@@ -65,10 +66,15 @@ class Appender:
             [revision] = db.execute("SELECT coalesce(max(version_num), '') FROM alembic_version").fetchone()
             if revision > REVISION:
                 raise SeolbiError("runs.newer_store", path=str(self._path))
-            if revision < REVISION:
+            if revision < _RUNS_REVISION:
                 return False
             db.execute(f"INSERT INTO runs ({', '.join(row)}) VALUES (:{', :'.join(row)})", row)
             db.commit()
             return True
         finally:
             db.close()
+
+
+def storable(text: str) -> str:
+    """SQLite refuses lone surrogates: a model's half of an emoji, or a folder's name in CP949."""
+    return text.encode(errors="backslashreplace").decode()

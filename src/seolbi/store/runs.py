@@ -1,13 +1,13 @@
 """Reads and prunes one plant's runs."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import ColumnElement, delete, select
 
 from seolbi.store.appending import LoggedRun
-from seolbi.store.database import transaction
+from seolbi.store.database import restored, stored, transaction
 from seolbi.store.schema import runs
 
 
@@ -27,7 +27,7 @@ class RunLog:
         newest = select(runs.c.id).where(self._own).order_by(runs.c.id.desc()).limit(keep)
         doomed = delete(runs).where(self._own, runs.c.id.not_in(newest))
         if before:
-            doomed = doomed.where(runs.c.asked_at < before.astimezone(UTC).replace(tzinfo=None))
+            doomed = doomed.where(runs.c.asked_at < stored(before))
         with transaction(self._path) as db:
             return db.execute(doomed).rowcount
 
@@ -35,4 +35,4 @@ class RunLog:
         query = select(runs).where(self._own, *conditions).order_by(runs.c.id.desc()).limit(limit)
         with transaction(self._path) as db:
             rows: list[dict[str, Any]] = [dict(row) for row in db.execute(query).mappings()]
-        return {row.pop("id"): LoggedRun(**row | {"asked_at": row["asked_at"].replace(tzinfo=UTC)}) for row in rows}
+        return {row.pop("id"): LoggedRun(**row | {"asked_at": restored(row["asked_at"])}) for row in rows}

@@ -1,6 +1,6 @@
 """The tables as they are today. Times are UTC, since SQLite drops offsets."""
 
-from sqlalchemy import Column, DateTime, Index, Integer, MetaData, Table, Text
+from sqlalchemy import JSON, Column, DateTime, Index, Integer, MetaData, Table, Text
 
 metadata = MetaData()
 
@@ -17,4 +17,56 @@ runs = Table(
     Column("trace", Text, nullable=False),
     Index("runs_by_time", "plant", "asked_at"),
     sqlite_autoincrement=True,  # a pruned run's id is never given to another
+)
+
+# What `seolbi watch` collects from machines that keep no history. They go by their source's name for them.
+alarms = Table(
+    "alarms",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("plant", Text, nullable=False),
+    Column("source", Text, nullable=False),
+    Column("equipment", Text, nullable=False),
+    Column("code", Text, nullable=False),
+    Column("message", Text, nullable=False),
+    Column("severity", Text, nullable=False),
+    Column("raised_at", DateTime, nullable=False),
+    Column("cleared_at", DateTime),
+    Index("alarms_by_time", "plant", "raised_at"),
+    Index("alarms_by_machine", "plant", "equipment", "raised_at"),
+    sqlite_autoincrement=True,
+)
+
+gaps = Table(
+    "gaps",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("plant", Text, nullable=False),
+    Column("source", Text, nullable=False),
+    Column("since", DateTime),  # None: since ever
+    Column("until", DateTime, nullable=False),
+    Column("cause", Text, nullable=False),
+)
+
+# How far the watcher has got: with each source, with the incidents and with the handovers.
+marks = Table(
+    "marks",
+    metadata,
+    Column("plant", Text, primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("value", JSON, nullable=False),
+    Column("at", DateTime, nullable=False),
+)
+
+# A row for each message and target, until it has been delivered.
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("plant", Text, nullable=False),
+    Column("target", Text, nullable=False),  # a digest of its URL, which holds secrets
+    Column("kind", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("body", Text, nullable=False),
+    sqlite_autoincrement=True,
 )

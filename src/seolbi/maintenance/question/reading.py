@@ -34,6 +34,7 @@ class Reading:
     language: Language | None  # None: nothing but codes
     calls: tuple[Call, ...] = ()
     refusal: Refusal | None = None
+    wants_readings: bool = False
 
     @property
     def is_complete(self) -> bool:
@@ -42,7 +43,11 @@ class Reading:
 
     @property
     def wants_fresh(self) -> bool:
-        return "now" in self.mentions.cues
+        return "now" in self.mentions.cues or self.wants_readings
+
+    @property
+    def is_handover(self) -> bool:
+        return "handover" in self.mentions.cues and "procedure" not in self.mentions.cues
 
     @property
     def is_vague(self) -> bool:
@@ -61,7 +66,9 @@ def read_question(question: str, floor: Floor, history: Sequence[Run] = ()) -> R
 
     focus, calls = Focus(history, floor), list[Call]()
     earlier: Clause | None = None
-    for own in _sharing_the_last_subject(list(_clauses(text, said, floor))):
+    clauses = _sharing_the_last_subject(list(_clauses(text, said, floor)))
+    reading = replace(reading, wants_readings=any(clause.asks_for_readings for clause in clauses))
+    for own in clauses:
         if earlier is None:
             calls += focus.calls_for(own) or own.calls()
             earlier = own

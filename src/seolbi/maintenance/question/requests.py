@@ -12,8 +12,9 @@ from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.question.mentions import Mentions
 from seolbi.maintenance.tools.shared import ALARMS, INVENTORY, MANUAL, STATUS, WORK_ORDERS
 from seolbi.plant.roster import ALL
+from seolbi.plant.shifts import handed_over
 
-Asks = Literal["status", "alarms", "downtime", "work", "entry", "search", "stock", "low_stock"]
+Asks = Literal["status", "alarms", "downtime", "work", "entry", "search", "stock", "low_stock", "handover"]
 SEVERITIES = ("fault", "warning", "info")
 WORK_TYPES = ("preventive", "corrective", "inspection")
 
@@ -31,10 +32,14 @@ class Clause:
         return None
 
     def calls(self) -> list[Call]:
-        said = self.said
+        said, profile = self.said, self.floor.profile
         match self.asks:
             case "status":
                 return [Call(STATUS, {"equipment_id": scope}) for scope in self.scopes]
+            case "handover":
+                period = said.periods[0] if said.periods else handed_over(profile.clock(), profile.shifts).name
+                log = [Call(ALARMS, {"equipment_id": scope, "period": period}) for scope in self.scopes]
+                return [*(Call(STATUS, {"equipment_id": scope}) for scope in self.scopes), *log]
             case "alarms":
                 return self._history(ALARMS, severity=self.one_of(SEVERITIES))
             case "downtime":
@@ -72,6 +77,18 @@ class Clause:
         fitting = (" ".join(run) for run in runs if any(word.lower() in plain for word in run))
         return next((name for name in fitting if self.floor.stockroom.named(name)), "")
 
+    @cached_property
+    def asks_for_readings(self) -> bool:
+        """ "주축 온도 얼마야?" does. "주축 온도가 너무 높아" is a symptom."""
+        said = self.said
+        if not (gauges := self.floor.source.gauges([id for each in said.machines for id in each.ids] or None)):
+            return False
+        names = " ".join(gauge.name for gauge in gauges).casefold()
+        glossary = self.floor.manuals.glossary
+        words = [{word.casefold(), word[:-1], *glossary.synonyms(word)} for word in said.rest.split()]
+        is_named = bool(words) and all(any(len(each) > 1 and each in names for each in forms) for forms in words)
+        return "readings" in said.cues or (is_named and ("explain" not in said.cues or "what" in said.cues))
+
     def one_of(self, cues: Sequence[str]) -> str:
         named = [cue for cue in cues if cue in self.said.cues]
         return named[0] if len(named) == 1 else ""
@@ -108,6 +125,8 @@ class Clause:
         match feature:
             case "part_name":
                 return bool(self.part_name)
+            case "gauge":
+                return self.asks_for_readings
             case "covered":
                 return self._search is not None
             case "symptom":  # a technical word beside the part's name

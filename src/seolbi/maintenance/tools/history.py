@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from datetime import timedelta
+from functools import wraps
 from itertools import islice
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal, ParamSpec, TypeVar
 
 from pydantic import Field
 
@@ -28,16 +30,19 @@ from seolbi.plant.cost import known_sum
 from seolbi.plant.downtime import Downtime
 from seolbi.plant.downtime import downtime as measure_downtime
 from seolbi.plant.periods import Period
+from seolbi.plant.records import Alarm
 from seolbi.plant.roster import ALL, Selection
-from seolbi.sources.protocol import Table, Where
+from seolbi.sources.protocol import SourceDown, Table, Where
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 _LATEST = 10
+_LONGEST_SHIFT = timedelta(hours=27)  # a day, and the start of the next
 _DEFAULT_PERIOD: dict[Table, str] = {"alarms": "last 30 days", "work_orders": "all"}
 _WORK_TYPES = ("preventive", "corrective", "inspection")
 
-When = Annotated[str, Field(description='such as "yesterday", "last 7 days", "2020-06"', max_length=100)]
+When = Annotated[str, Field(description='only if asked, such as "yesterday", "last month", "5월"', max_length=100)]
 Code = Annotated[str, Field(max_length=100)]
 
 
@@ -63,7 +68,7 @@ def alarm_history_tool(floor: Floor, offers: Offers) -> Tool:
         by_equipment = _ranked((row.equipment, row.count) for row in rows)
         latest = _latest(floor.source.alarms, where, when)
         messages = floor.source.alarm_codes()
-        caveats = floor.caveats("alarms")
+        caveats = (*floor.caveats("alarms"), *floor.source.gaps(where))
         if severity and not floor.has("alarms", "severity"):
             caveats += (message("evidence.no_severity"),)
         history = AlarmHistory(
@@ -79,16 +84,21 @@ def alarm_history_tool(floor: Floor, offers: Offers) -> Tool:
             {code: messages.get(code, "") for code in by_code} | {a.code: a.message for a in latest if a.message},
             latest,
             down,
+            _cleared(floor, where),
             caveats=caveats,
-            failures=floor.failures("alarms"),
+            failures=floor.failures("alarms", machines=where.equipment),
         )
-        if down:
+        if down and (down.stops or not history.failures):
             figures = {"downtime": down.hours, "MTBF": down.mtbf_hours, "MTTR": down.mttr_hours}
-            return Result(history, fields([history.scope, *(f"{k} {figure(v)} h" for k, v in figures.items())]))
+            return Result(
+                history,
+                fields([history.scope, *(f"{k} {figure(v)} h" for k, v in figures.items())]),
+                incomplete=bool(history.failures),
+            )
         return _counted(history, "alarms", [f"by code: {_top(by_code)}"])
 
     return Tool(
-        get_alarm_history,
+        _unless_down(get_alarm_history),
         canonical=_canonical(floor, "alarms"),
         ttl=60,
         version=floor.version,
@@ -104,7 +114,7 @@ def work_orders_tool(floor: Floor, offers: Offers) -> Tool:
         alarm_code: Code = "",
         type: Annotated[str, Field(description="preventive, corrective or inspection", max_length=100)] = "",
     ) -> Result:
-        """Past maintenance work and what it cost."""
+        """Maintenance history: past work and what it cost."""
         scope = _scope(floor, "work_orders", equipment_id, period, alarm_code)
         if isinstance(scope, Result):
             return scope
@@ -135,12 +145,23 @@ def work_orders_tool(floor: Floor, offers: Offers) -> Tool:
         return _counted(history, "work orders", details)
 
     return Tool(
-        get_work_orders,
+        _unless_down(get_work_orders),
         canonical=_canonical(floor, "work_orders"),
         ttl=300,
         version=floor.version,
         offers=offers,
     )
+
+
+def _unless_down(tool: Callable[P, Result]) -> Callable[P, Result]:
+    @wraps(tool)
+    def guarded(*args: P.args, **named: P.kwargs) -> Result:
+        try:
+            return tool(*args, **named)
+        except SourceDown as down:
+            return unreadable((down.cause,))
+
+    return guarded
 
 
 def _canonical(floor: Floor, table: Table) -> Callable[[Arguments], Arguments]:
@@ -159,8 +180,9 @@ def _canonical(floor: Floor, table: Table) -> Callable[[Arguments], Arguments]:
 
 def _scope(floor: Floor, table: Table, machines: str, period: str, code: str) -> tuple[Selection, Period] | Result:
     """The machines and the period, or the result that says why there are none."""
+    floor.catch_up(table, machines=machines)
     files = floor.files(table)
-    if floor.failures(table) and not any(file.rows for file in files):
+    if floor.failures(table) and not any(file.rows or (file.live and not file.error) for file in files):
         return unreadable(floor.failures(table))
     selection = floor.roster.select(machines)
     if selection.status != "found":
@@ -187,6 +209,13 @@ def _latest(read: Callable[[Where, int], list[T]], where: Where, when: Period) -
     return tuple(islice((row for each in _per_window(where, when) for row in read(each, _LATEST)), _LATEST))
 
 
+def _cleared(floor: Floor, where: Where) -> tuple[Alarm, ...]:
+    if not (where.since and where.until and where.until - where.since < _LONGEST_SHIFT):
+        return ()
+    alarms = floor.source.alarms(replace(where, since=None, open_at=where.since))
+    return tuple(alarm for alarm in alarms if alarm.cleared_at and alarm.cleared_at < where.until)
+
+
 def _downtime(floor: Floor, selection: Selection, when: Period, where: Where) -> Downtime:
     now = floor.profile.clock()
     alarms = floor.source.alarms(replace(where, since=None, open_at=when.since))
@@ -197,10 +226,13 @@ def _downtime(floor: Floor, selection: Selection, when: Period, where: Where) ->
 
 def _counted(history: History, noun: str, details: list[str]) -> Result:
     head = f"{history.scope}, {history.period.name}: {history.total} {noun}"
+    head += " (the history has gaps)" * any(each.key.startswith("live.gap") for each in history.caveats)
+    if not history.total and history.failures:
+        return unreadable(history.failures)
     if not history.total:
         return Result(history, head, "empty", hint='None is an answer. For older ones, use period "all".')
     machines = [f"by machine: {_top(history.by_equipment)}"] if history.scope not in history.by_equipment else []
-    return Result(history, "\n".join([head, *machines, *details]))
+    return Result(history, "\n".join([head, *machines, *details]), incomplete=bool(history.failures))
 
 
 def _work_types(floor: Floor) -> CodeBook:

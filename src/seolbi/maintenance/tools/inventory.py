@@ -29,6 +29,7 @@ def inventory_tool(floor: Floor, offers: Offers) -> Tool:
         below_minimum: Annotated[bool, Field(description="true lists the parts that run low")] = False,
     ) -> Result:
         """Stock, price and lead time of spare parts."""
+        floor.catch_up("parts")
         room, failures = floor.stockroom, floor.failures("parts")
         if failures and not room.parts:
             return unreadable(failures)
@@ -39,7 +40,7 @@ def inventory_tool(floor: Floor, offers: Offers) -> Tool:
                 near = tuple(room.codes.suggest(typed) or _by_similar_name(room, typed))
                 hint = real_ones(near or room.codes.codes)
                 missing = Missing("part", typed, near, caveats=caveats, failures=failures)
-                return Result(missing, f"no part {typed}", "empty", hint=hint)
+                return Result(missing, f"no part {typed}", "empty", hint=hint, incomplete=bool(failures))
             parts += fitting
         if below_minimum:
             if unknown := sum(part.stock is None or part.min_stock is None for part in parts):
@@ -48,7 +49,7 @@ def inventory_tool(floor: Floor, offers: Offers) -> Tool:
         substitutes = {part.code: tuple(room.substitutes(part)) for part in parts if part.substitute}
         stock = Stock(part_code, below_minimum, tuple(parts), substitutes, caveats=caveats, failures=failures)
         lines = [_brief(part, substitutes.get(part.code, ())) for part in parts]
-        return Result(stock, some(lines, 10, "\n") or "none", "ok" if parts else "empty")
+        return Result(stock, some(lines, 10, "\n") or "none", "ok" if parts else "empty", incomplete=bool(failures))
 
     def canonical(args: Arguments) -> Arguments:
         room = floor.stockroom

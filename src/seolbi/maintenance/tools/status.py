@@ -1,7 +1,8 @@
 """get_equipment_status: state, active alarms and urgency of a machine, a line or the plant."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 
 from seolbi.agent.tool import Call, Offers, Result, Tool
@@ -12,6 +13,7 @@ from seolbi.maintenance.tools.shared import (
     MANUAL,
     Machines,
     fields,
+    figure,
     machines_name,
     no_machine,
     some,
@@ -23,7 +25,7 @@ from seolbi.plant.periods import last
 from seolbi.plant.records import Alarm, Equipment
 from seolbi.plant.roster import ALL
 from seolbi.plant.urgency import URGENCIES, active_severity, judge
-from seolbi.sources.protocol import Where
+from seolbi.sources.protocol import SourceDown, Where
 
 _SHOWN = 12
 
@@ -31,14 +33,19 @@ _SHOWN = 12
 def status_tool(floor: Floor, offers: Offers) -> Tool:
     def get_equipment_status(equipment_id: Machines = ALL) -> Result:
         """Current state, active alarms and urgency."""
+        floor.catch_up("equipment", "alarms", machines=equipment_id)
         selection = floor.roster.select(equipment_id)
         if selection.status != "found":
             return no_machine(floor, selection)
         failures = floor.failures("equipment", "alarms")
         if failures and not selection.ids:
             return unreadable(failures)
-        machines = _read(floor, selection.ids, whole_plant=selection.name == ALL)
-        status = Status(selection.name, machines, caveats=_caveats(floor), failures=failures)
+        machines = read_statuses(floor, selection.ids, whole_plant=selection.name == ALL)
+        failures = floor.failures("equipment", "alarms", machines=None if selection.name == ALL else selection.ids)
+        failures += tuple(each.reason for each in machines if each.reason.key == "live.down")[:1]
+        if floor.is_live and any(status.problems for status in machines):
+            failures += floor.failures("work_orders")
+        status = Status(selection.name, machines, caveats=_caveats(floor, selection.ids), failures=failures)
         leads = [
             Call(MANUAL, {"query": problem.query, "model": found.machine.model or found.machine.id})
             for found in machines
@@ -46,7 +53,7 @@ def status_tool(floor: Floor, offers: Offers) -> Tool:
             if problem.query
         ]
         unique = tuple({lead.key: lead for lead in leads}.values())
-        return Result(status, _brief(floor, machines), "ok" if machines else "empty", unique)
+        return Result(status, _brief(floor, machines), "ok" if machines else "empty", unique, incomplete=bool(failures))
 
     return Tool(
         get_equipment_status,
@@ -58,13 +65,18 @@ def status_tool(floor: Floor, offers: Offers) -> Tool:
     )
 
 
-def _read(floor: Floor, ids: Sequence[str], *, whole_plant: bool) -> tuple[MachineStatus, ...]:
+def read_statuses(floor: Floor, ids: Sequence[str], *, whole_plant: bool) -> tuple[MachineStatus, ...]:
     roster, scope = floor.roster, None if whole_plant else ids
-    active = defaultdict(list)
+    # First, since a source that fails here puts its machines in doubt.
+    recurring, unread = _recurring(floor, ids, scope)
+    # Before and after the alarms, since another question may see a source fail or recover in between.
+    doubts = {**unread, **floor.source.doubts(ids)}
+    active, gauges = defaultdict(list), defaultdict(list)
+    for gauge in floor.source.gauges(scope):
+        gauges[gauge.equipment].append(gauge)
     for alarm in floor.source.active_alarms(scope):
         active[alarm.equipment].append(alarm)
-    recurring = _recurring(floor, scope)
-    doubts = floor.source.doubts(ids)
+    doubts |= floor.source.doubts(ids) if floor.is_live else {}
     past_hours = cache(floor.past_hours)
 
     def problems(machine: Equipment) -> tuple[Problem, ...]:
@@ -93,16 +105,18 @@ def _read(floor: Floor, ids: Sequence[str], *, whole_plant: bool) -> tuple[Machi
             continue
         urgency, reason = judge(
             machine,
-            active[machine.id] if floor.has("alarms", "cleared_at") else None,
+            active[machine.id] if floor.has("alarms", "cleared_at", machine.id) else None,
             recurring[machine.id],
             recurring_days=floor.profile.recurring_days,
-            plant_has_state=floor.has("equipment", "state"),
+            plant_has_state=floor.has("equipment", "state", machine.id),
             doubt=doubts.get(machine.id),
         )
         alarms = tuple(active[machine.id])
         began = min((alarm.raised_at for alarm in alarms if alarm.raised_at), default=now)
         down = downtime(alarms, [machine], [(began, now)], now) if urgency == "urgent" else None
-        statuses.append(MachineStatus(machine, urgency, reason, alarms, problems(machine), down))
+        statuses.append(
+            MachineStatus(machine, urgency, reason, alarms, problems(machine), down, tuple(gauges[machine.id]))
+        )
     return tuple(sorted(statuses, key=lambda status: URGENCIES.index(status.urgency)))
 
 
@@ -110,7 +124,21 @@ def _has_list(floor: Floor) -> bool:
     return floor.has("equipment") and not any(file.error or file.skipped for file in floor.files("equipment"))
 
 
-def _recurring(floor: Floor, scope: Collection[str] | None) -> defaultdict[str, dict[str, int]]:
+def _recurring(
+    floor: Floor, ids: Sequence[str], scope: Collection[str] | None
+) -> tuple[defaultdict[str, dict[str, int]], Mapping[str, Message]]:
+    """And the machines whose history could not be read."""
+    try:
+        return _repeats(floor, scope), {}
+    except SourceDown as down:
+        doubts = floor.source.doubts(ids)
+        with suppress(SourceDown):
+            if doubts:
+                return _repeats(floor, [id for id in ids if id not in doubts]), doubts
+        return defaultdict(dict), dict.fromkeys(ids, down.cause)
+
+
+def _repeats(floor: Floor, scope: Collection[str] | None) -> defaultdict[str, dict[str, int]]:
     profile = floor.profile
     period = last(profile.recurring_days, "day", profile.clock())
     counts: Counter[tuple[str, str]] = Counter()
@@ -125,11 +153,15 @@ def _recurring(floor: Floor, scope: Collection[str] | None) -> defaultdict[str, 
 
 
 def _last_message(floor: Floor, machine: Equipment, code: str) -> str:
-    return next((alarm.message for alarm in floor.source.alarms(Where([machine.id], code=code), limit=1)), "")
+    with suppress(SourceDown):
+        return next((alarm.message for alarm in floor.source.alarms(Where([machine.id], code=code), limit=1)), "")
+    return ""
 
 
-def _caveats(floor: Floor) -> tuple[Message, ...]:
+def _caveats(floor: Floor, ids: Sequence[str]) -> tuple[Message, ...]:
+    since = last(floor.profile.recurring_days, "day", floor.profile.clock()).since
     notes = [*floor.caveats("equipment", "alarms")]
+    notes += [message("live.recurrence_unsure", gap=gap) for gap in floor.source.gaps(Where(ids, since))[-1:]]
     if not floor.has("alarms", "cleared_at") and not floor.failures("alarms"):
         notes.append(message("evidence.history_only" if floor.has("alarms") else "evidence.no_alarm_table"))
     elif not floor.has("equipment", "state") and not floor.failures("equipment"):
@@ -143,7 +175,9 @@ def _brief(floor: Floor, machines: Sequence[MachineStatus]) -> str:
             f"alarm {problem.code}" if problem.alarm else f"recurring {problem.code} x{problem.recurrences}"
             for problem in status.problems
         ]
-        return fields([status.machine.id, status.urgency, status.machine.state, some(problems, 3)])
+        shown = [each for each in status.gauges if each.is_out_of_limits or len(machines) == 1]
+        readings = [f"{g.name} {figure(g.value)}{g.unit}" + " out of limits" * g.is_out_of_limits for g in shown]
+        return fields([status.machine.id, status.urgency, status.machine.state, some(problems, 3), some(readings, 4)])
 
     counts = Counter(status.urgency for status in machines)
     head = f"as of {floor.profile.clock():%m-%d %H:%M}: " + ", ".join(f"{n} {u}" for u, n in counts.items())

@@ -122,10 +122,10 @@ def _subject(history: History, found: Findings, say: Wording) -> str:
     return " ".join([say.scope(history.scope, found.floor.roster), *map(say.term, history.filters), noun])
 
 
-def _leaders(counts: Mapping[str, int], names: Mapping[str, str], say: Wording) -> dict[str, str | int]:
+def _leaders(counts: Mapping[str, int], names: Mapping[str, str], say: Wording) -> dict[str, str]:
     most = max(counts.values())
     tied = [f"{key} ({names[key]})" if names.get(key) else key for key, count in counts.items() if count == most]
-    return {"names": say.some(tied, 3), "count": most}
+    return {"names": say.some(tied, 3), "count": say("each", count=most) if len(tied) > 1 else f"{most:,}"}
 
 
 def _ranking(header: list[str], counts: Mapping[str, int], names: Mapping[str, str], say: Wording) -> Table:

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from seolbi.messages import SeolbiError, message
-from seolbi.ui.cli import asking, folder, runs
+from seolbi.ui.cli import asking, folder, runs, watching
 from seolbi.ui.cli.console import BAD_USAGE, complain
 
 app = typer.Typer(
@@ -17,7 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (asking.ask, asking.chat, folder.init, folder.check):
+for command in (asking.ask, asking.chat, folder.init, folder.check, watching.watch):
     app.command()(command)
 app.add_typer(runs.app, name="runs")
 

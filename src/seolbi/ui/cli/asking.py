@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from seolbi.agent.model.connect import REQUEST_SECONDS
+from seolbi.agent.model.policy import CallingMode
 from seolbi.app.plant import REMEMBERED_QUESTIONS, Plant, checked_question
 from seolbi.messages import SeolbiError, message
 from seolbi.report.answer import Answer
@@ -17,6 +18,7 @@ from seolbi.ui.cli.delivery import Delivery
 from seolbi.ui.cli.options import (
     AnswerFormat,
     BaseUrl,
+    Calls,
     Context,
     Model,
     Off,
@@ -43,11 +45,12 @@ def ask(
     trace: Trace = False,
     format: AnswerFormat = None,
     output: Output = None,
+    calls: Calls = "auto",
 ) -> None:
     """Answer one question."""
     text = checked_question(" ".join(question))
     delivery, waiting = Delivery(format, output, trace), Waiting()
-    with _open(plant, model, base_url, off, rescue, summary, context, timeout, waiting) as opened:
+    with _open(plant, model, base_url, off, rescue, summary, context, timeout, calls, waiting) as opened:
         with waiting:
             answer = opened.ask(text, on_event=waiting.event)
         delivery.add(answer)
@@ -66,11 +69,12 @@ def chat(
     trace: Trace = False,
     format: AnswerFormat = None,
     output: Output = None,
+    calls: Calls = "auto",
 ) -> None:
     """Hold a conversation: one question a line. /new forgets it."""
     history: list[Answer] = []
     delivery, waiting, status = Delivery(format, output, trace), Waiting(), 0
-    with _open(plant, model, base_url, off, rescue, summary, context, timeout, waiting) as opened:
+    with _open(plant, model, base_url, off, rescue, summary, context, timeout, calls, waiting) as opened:
         for line in _lines():
             if line == "/new":
                 history.clear()
@@ -98,6 +102,7 @@ def _open(
     summary: bool,
     context: int | None,
     timeout: float,
+    calls: CallingMode,
     waiting: Waiting,
 ) -> Plant:
     return Plant(
@@ -109,6 +114,7 @@ def _open(
         summary=summary,
         context=context,
         timeout=timeout,
+        calls=calls,
         loading=loading_bar,
         indexing=waiting.indexing,
     )

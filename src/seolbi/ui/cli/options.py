@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from seolbi.agent import Switches
+from seolbi.agent.model.policy import CallingMode
 
 
 class Format(StrEnum):
@@ -47,6 +48,10 @@ Context = Annotated[
 Timeout = Annotated[
     float,
     Option(envvar="SEOLBI_TIMEOUT", min=0.1, metavar="SECONDS", help="How long to wait for a model server."),
+]
+Calls = Annotated[
+    CallingMode,
+    Option(envvar="SEOLBI_CALLS", help="How a model calls tools. auto: natively, else by JSON actions."),
 ]
 Trace = Annotated[bool, Option("--trace", help="Show what the model was sent and what it said.")]
 AnswerFormat = Annotated[

@@ -3,8 +3,9 @@
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Self
 
 from seolbi.agent import Called, Event, Observed, Thought
@@ -15,6 +16,7 @@ from seolbi.ui.cli.console import console_on, in_users_language, tell
 if TYPE_CHECKING:
     from rich.progress import Progress
 
+_LOG_SECONDS = 5
 _MARKS = {"ok": ("✓", "green"), "empty": ("∅", "yellow"), "error": ("✗", "red"), "blocked": ("■", "red")}
 
 
@@ -64,6 +66,27 @@ class Waiting:
 
     def _line(self, text: str, style: str) -> None:
         self._console.print(one_line(text)[:200], style=style, no_wrap=True, overflow="ellipsis")
+
+
+@contextmanager
+def counting() -> Iterator[Callable[[str, int, int], None]]:
+    """A bar on a terminal; in a log, a line every few seconds."""
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+    console, logged = console_on(sys.stderr), time.monotonic()
+    columns = (BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(), TextColumn("{task.description}", markup=False))
+    bar = Progress(*columns, console=console, transient=True, redirect_stdout=False, speed_estimate_period=3600)
+    task = bar.add_task("", total=None)
+
+    def count(doing: str, done: int, total: int) -> None:
+        nonlocal logged
+        bar.update(task, description=one_line(doing), completed=done, total=total)
+        if not console.is_terminal and time.monotonic() - logged > _LOG_SECONDS:
+            console.print(f"{done}/{total} {one_line(doing)}")
+            logged = time.monotonic()
+
+    with bar if console.is_terminal else nullcontext():
+        yield count
 
 
 @contextmanager

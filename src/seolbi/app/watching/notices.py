@@ -1,0 +1,93 @@
+"""The watcher's messages. Each body is an ordinary report, written by the playbook from a fresh read."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from seolbi.agent import Call, Run
+from seolbi.app.plant import Plant
+from seolbi.app.site import Site
+from seolbi.app.watching.incidents import Incident, News
+from seolbi.maintenance.evidence import MachineStatus
+from seolbi.maintenance.floor import Floor
+from seolbi.maintenance.question.mentions import Mentions
+from seolbi.maintenance.question.reading import Reading
+from seolbi.maintenance.tools.shared import ALARMS, LONGEST_ARGUMENT, MANUAL, STATUS
+from seolbi.messages import Argument, Language, message
+from seolbi.plant.periods import Period
+from seolbi.plant.roster import ALL
+from seolbi.report.document import Bullets, one_line
+from seolbi.report.markdown import as_markdown
+from seolbi.report.wording import Wording
+from seolbi.store.outbox import Notice
+
+_MOST_LOOKUPS = 20
+
+
+class Reporter(Plant):
+    """Answers with given calls, so that no machine's name has to survive being read as a question."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self._calls: tuple[Call, ...] = ()
+        self._cues: frozenset[str] = frozenset()
+
+    @property
+    def site(self) -> Site:
+        return self._site
+
+    def notices(self, news: News, statuses: Mapping[str, MachineStatus]) -> Iterator[Notice]:
+        if news.urgent:
+            named = [" ".join([id, *list(incident.faults)[-3:]]) for id, incident in news.urgent.items()]
+            title = self._title("urgent", named)
+            gone = {id: each for id, each in news.urgent.items() if each.quiet_since}
+            lookups = [Call(MANUAL, {"query": code, "model": id}) for id in gone for code in gone[id].faults if code]
+            lines = [self._say("brief", machine=id, faults=_counted(each)) for id, each in gone.items()]
+            report = self._report(title, [_status(news.urgent, statuses), *lookups[:_MOST_LOOKUPS]])
+            yield Notice("failure", title, f"{as_markdown([Bullets(lines)])}\n\n{report}".strip())
+        if news.silent:
+            title = self._title("silent", list(news.silent))
+            yield Notice("warning", title, self._report(title, [_status(news.silent, statuses)]))
+        if news.cleared:
+            lines = [self._cleared(id, incident, statuses.get(id)) for id, incident in news.cleared.items()]
+            yield Notice("success", self._title("cleared", list(news.cleared)), as_markdown([Bullets(lines)]))
+
+    def handover(self, shift: Period) -> Notice:
+        title = self._title("handover", [Wording(self._language, "").period(shift)])
+        return Notice(
+            "info", title, self._report(title, [Call(STATUS), Call(ALARMS, {"period": shift.name})], "handover")
+        )
+
+    def _cleared(self, id: str, incident: Incident, status: MachineStatus | None) -> str:
+        minutes = max(round(((incident.quiet_since or 0) - incident.began) / 60), 1)
+        now = self._say("unlisted")
+        if status:
+            now = f"{message(f'urgency.{status.urgency}').text(self._language)} ({status.reason.text(self._language)})"
+        return self._say("over", machine=id, minutes=minutes, faults=_counted(incident) or "-", now=now)
+
+    def _report(self, title: str, calls: Sequence[Call], *cues: str) -> str:
+        self._calls, self._cues = tuple(calls), frozenset({"now", *cues})
+        return self.ask(title).text
+
+    def _read(self, question: str, floor: Floor, past: Sequence[Run]) -> Reading:
+        said = Mentions(machines=(), machine_codes=(), cues=self._cues, masked="", prose="")
+        return Reading(said, self._language, self._calls)
+
+    def _title(self, key: str, items: Sequence[str]) -> str:
+        title = self._say(key, what=Wording(self._language, "").some(items, 4))
+        return one_line(" · ".join(filter(None, [title, self._site.config.name])))[:250]
+
+    def _say(self, key: str, /, **args: Argument) -> str:
+        return message(f"watch.{key}", **args).text(self._language)
+
+    @property
+    def _language(self) -> Language:
+        return self._site.config.watch.language
+
+
+def _status(machines: Collection[str], known: Collection[str]) -> Call:
+    named = ",".join(id for id in machines if id in known)
+    return Call(STATUS, {"equipment_id": named if 0 < len(named) <= LONGEST_ARGUMENT else ALL})
+
+
+def _counted(incident: Incident) -> str:
+    return ", ".join(f"{code} ×{count}" if count > 1 else code for code, count in incident.faults.items())

@@ -1,0 +1,114 @@
+"""One pass after another: read, collect, decide what to tell, and save that with the messages."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from datetime import datetime
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from seolbi.app.folders import index_folder, plant_key
+from seolbi.app.watching.collecting import collect
+from seolbi.app.watching.courier import Courier
+from seolbi.app.watching.faults import SeenFaults
+from seolbi.app.watching.incidents import Incidents
+from seolbi.app.watching.notices import Reporter
+from seolbi.maintenance.floor import Floor
+from seolbi.maintenance.tools.status import read_statuses
+from seolbi.messages import Message, SeolbiError, message
+from seolbi.plant.shifts import last_ended
+from seolbi.sources.protocol import QUESTION_BEGAN
+from seolbi.store.appending import FILE_NAME
+from seolbi.store.outbox import Notice, Outbox
+
+_LAST_DELIVERY_SECONDS = 10
+
+
+class _Memory(BaseModel):
+    incidents: Incidents = Incidents()
+    faults: SeenFaults = SeenFaults()
+    handed_over: datetime | None = None
+
+
+class Watcher:
+    def __init__(
+        self, folder: Path, notify: Sequence[str], show: Callable[[Notice], None], tell: Callable[[Message], None]
+    ) -> None:
+        self._show, self._tell = show, tell
+        self._troubles: set[str] = set()
+        with ExitStack() as opened:
+            self._reporter = opened.enter_context(Reporter(folder))
+            self._site = site = self._reporter.site
+            opened.enter_context(closing(_sole_watcher(index_folder(folder, site.data))))
+            self._outbox = opened.enter_context(closing(Outbox(site.data / FILE_NAME, plant_key(site.data, folder))))
+            urls = dict.fromkeys([*site.config.watch.notify, *notify])
+            self._couriers = [Courier(url, self._outbox, tell) for url in urls]
+            self._saved = _Memory.model_validate(self._outbox.memory() or {})
+            for courier in self._couriers:
+                courier.start()
+                opened.callback(courier.close, _LAST_DELIVERY_SECONDS)
+            self._opened = opened.pop_all()
+
+    def run(self, stop: threading.Event) -> None:
+        """A pass that fails, as over a half-edited plant.toml, is told once and tried again."""
+        floor, _ = self._site.refresh()
+        self._tell(message("watch.started", machines=len(floor.roster.machines), targets=len(self._couriers)))
+        while not stop.is_set():
+            began = time.monotonic()
+            try:
+                self.look()
+            except SeolbiError as error:
+                self._warn_of([error.message])
+            stop.wait(max(self._site.config.watch.interval - (time.monotonic() - began), 0))
+
+    def look(self) -> None:
+        QUESTION_BEGAN.set(time.monotonic())
+        floor, _ = self._site.refresh()
+        floor.catch_up("equipment", "alarms")
+        live = self._site.live
+        uncollected = collect(live) if live else []
+        memory = self._saved.model_copy(deep=True)
+        new_faults = memory.faults.new(floor, live)
+        statuses = {s.machine.id: s for s in read_statuses(floor, list(floor.roster.machines), whole_plant=True)}
+        urgencies = {id: status.urgency for id, status in statuses.items()}
+        news = memory.incidents.observe(urgencies, new_faults, time.time(), self._site.config.watch)
+        notices = [*self._reporter.notices(news, statuses), *self._handover(floor, memory)]
+        if notices or memory != self._saved:
+            self._outbox.post(notices, [each.target for each in self._couriers], memory.model_dump(mode="json"))
+            self._saved = memory
+        for courier in self._couriers if notices else ():
+            courier.wake()
+        for notice in notices:
+            self._show(notice)
+        self._warn_of([*floor.failures("equipment", "alarms"), *uncollected])
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def _handover(self, floor: Floor, memory: _Memory) -> Iterator[Notice]:
+        """Of the shift that ended last, also if that was while nobody watched; none for one before the first pass."""
+        shift = last_ended(floor.profile.clock(), floor.profile.shifts)
+        if shift and shift.until and (memory.handed_over is None or shift.until > memory.handed_over):
+            if memory.handed_over and self._site.config.watch.handover:
+                yield self._reporter.handover(shift)
+            memory.handed_over = shift.until
+
+    def _warn_of(self, troubles: Sequence[Message]) -> None:
+        current = {repr(trouble): trouble for trouble in troubles}
+        for key in current.keys() - self._troubles:
+            self._tell(current[key])
+        self._troubles = set(current)
+
+
+def _sole_watcher(index: Path) -> sqlite3.Connection:
+    """SQLite's lock works on every system, and ends with the process however that ends."""
+    lock = sqlite3.connect(index.with_name(f"{index.name}-watch.lock"), timeout=0, isolation_level=None)
+    try:
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError as error:
+        lock.close()
+        raise SeolbiError("watch.already_running") from error
+    return lock

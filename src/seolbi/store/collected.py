@@ -1,0 +1,112 @@
+"""The alarms collected from machines that keep no history, and the times at which none were."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, func, insert, or_, select, update
+
+from seolbi.plant.records import Alarm
+from seolbi.store.database import Store, restored, stored
+from seolbi.store.marks import read_mark, write_mark
+from seolbi.store.schema import alarms, gaps
+
+MARK_SECONDS = 30  # a watcher renews its mark this often, with or without news
+_BEHIND = timedelta(seconds=4 * MARK_SECONDS)
+
+
+@dataclass(frozen=True)
+class Gap:
+    since: datetime | None
+    until: datetime | None
+    cause: str
+
+
+class Collected:
+    def __init__(self, path: Path, plant: str) -> None:
+        self._store, self._plant = Store(path), plant
+        self._own = alarms.c.plant == plant
+        self._codes: dict[str, str] = {}
+        self._codes_up_to = 0
+
+    def cursor(self, source: str) -> tuple[Any, datetime | None]:
+        with self._store.transaction(writes=False) as db:
+            return read_mark(db, self._plant, f"source {source}")
+
+    def add(self, source: str, changed: Sequence[Alarm], cursor: Any, gap: Gap | None) -> None:
+        """All or nothing, so that after a kill the same stretch is collected again."""
+        with self._store.transaction() as db:
+            for alarm in changed:
+                self._put(db, source, alarm)
+            if gap and gap.until:
+                times = {"since": gap.since and stored(gap.since), "until": stored(gap.until)}
+                db.execute(insert(gaps).values(plant=self._plant, source=source, cause=gap.cause, **times))
+            write_mark(db, self._plant, f"source {source}", cursor)
+
+    def alarms(
+        self,
+        sources: Collection[str],
+        machines: Collection[str] | None,
+        since: datetime | None,
+        until: datetime | None,
+        open_at: datetime | None,
+    ) -> list[Alarm]:
+        conditions: list[ColumnElement[bool]] = [alarms.c.source.in_(sources)]
+        conditions += [] if machines is None else [alarms.c.equipment.in_(list(machines))]
+        conditions += [alarms.c.raised_at >= stored(since)] if since else []
+        conditions += [alarms.c.raised_at < stored(until)] if until else []
+        conditions += [or_(alarms.c.cleared_at.is_(None), alarms.c.cleared_at >= stored(open_at))] if open_at else []
+        return list(self._select(*conditions).values()) if sources else []
+
+    def after(self, source: str, id: int) -> dict[int, Alarm]:
+        return self._select(alarms.c.id > id, alarms.c.source == source)
+
+    def codes(self, sources: Collection[str]) -> dict[str, str]:
+        """With a message of each."""
+        columns = (alarms.c.code, func.max(alarms.c.message), func.max(alarms.c.id))
+        query = select(*columns).where(alarms.c.id > self._codes_up_to, self._own, alarms.c.source.in_(sources))
+        if sources:
+            with self._store.transaction(writes=False) as db:
+                rows = db.execute(query.group_by(alarms.c.code)).all()
+            self._codes = {code: text for code, text, _ in rows if code} | self._codes
+            self._codes_up_to = max([self._codes_up_to, *(id for *_, id in rows)])
+        return self._codes
+
+    def gaps(self, source: str, since: datetime | None, until: datetime | None) -> list[Gap]:
+        """Those that touch the period, the oldest first. The last may still be open."""
+        query = select(gaps).where(gaps.c.plant == self._plant, gaps.c.source == source).order_by(gaps.c.id)
+        with self._store.transaction(writes=False) as db:
+            rows = db.execute(query.where(gaps.c.until > stored(since)) if since else query)
+            found = [Gap(restored(row.since), restored(row.until), row.cause) for row in rows]
+            _, marked = read_mark(db, self._plant, f"source {source}")
+        if marked is None or datetime.now(UTC) - marked > _BEHIND:
+            found.append(Gap(marked, None, "since" if marked else "never"))
+        return [gap for gap in found if not (gap.since and until and gap.since >= until)]
+
+    def close(self) -> None:
+        self._store.close()
+
+    def _put(self, db: Connection, source: str, alarm: Alarm) -> None:
+        assert alarm.raised_at
+        row = {"plant": self._plant, "source": source, "raised_at": stored(alarm.raised_at)}
+        row |= {name: getattr(alarm, name) for name in ("equipment", "code", "message", "severity")}
+        cleared = alarm.cleared_at and stored(alarm.cleared_at)
+        same = update(alarms).where(*(alarms.c[name] == value for name, value in row.items()))
+        if not db.execute(same.values(cleared_at=cleared)).rowcount:
+            db.execute(insert(alarms).values(**row, cleared_at=cleared))
+
+    def _select(self, *conditions: ColumnElement[bool]) -> dict[int, Alarm]:
+        with self._store.transaction(writes=False) as db:
+            return {
+                row.id: Alarm(
+                    row.equipment,
+                    row.code,
+                    row.message,
+                    row.severity,
+                    restored(row.raised_at),
+                    restored(row.cleared_at),
+                )
+                for row in db.execute(select(alarms).where(self._own, *conditions))
+            }
