@@ -7,7 +7,7 @@ import sys
 import typer
 
 from seolbi.messages import SeolbiError, message
-from seolbi.ui.cli import asking, folder, runs, watching
+from seolbi.ui.cli import asking, evaluating, folder, runs, watching
 from seolbi.ui.cli.console import BAD_USAGE, complain
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 for command in (asking.ask, asking.chat, folder.init, folder.check, watching.watch):
     app.command()(command)
+app.command("eval")(evaluating.evaluate)
 app.add_typer(runs.app, name="runs")
 
 

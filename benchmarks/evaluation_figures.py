@@ -1,0 +1,84 @@
+"""Writes the evaluation's tables and chart into the docs, from the saved trials.
+
+python benchmarks/evaluation_figures.py
+"""
+
+import re
+from pathlib import Path
+
+from seolbi.evals.arms import read_arms
+from seolbi.evals.cases import in_part, read_cases
+from seolbi.evals.chart import chart
+from seolbi.evals.results import Results
+from seolbi.evals.scores import ArmScore, Scores, scores_of
+from seolbi.evals.tables import ScoreTables
+from seolbi.report.document import Bullets, Table
+from seolbi.report.markdown import as_markdown
+from seolbi.sample import SAMPLE_QUESTIONS
+
+ROOT = Path(__file__).parent.parent
+PEERS = ["langchain", "smolagents"]
+OURS = [arm.name for arm in read_arms("every,all-summary,five@native")]
+HEADLINE = {
+    "baseline": "No optimisation",
+    "five": "The five optimisations",
+    "five@native": "The five, with native calls: like the peers",
+    "langchain": "Peer, native calls",
+    "smolagents": "Peer, native calls",
+    "all": "The product, with the model",
+    "playbook": "The product, with no model",
+}
+PAIRS = {
+    "switches": [
+        ("baseline", "five"),
+        *(("five", name) for name in OURS if re.match(r"five[-+@]", name)),
+        ("five+menu", "all"),
+        ("all", "all-summary"),
+        ("all", "playbook"),
+    ],
+    "like with like": [(peer, "five@native") for peer in PEERS],
+    "product with product": [(peer, "all") for peer in PEERS],
+}
+
+
+def scores(pairs=()) -> Scores:
+    results, cases = Results(ROOT / "benchmarks" / "results"), in_part(read_cases(SAMPLE_QUESTIONS), "test")
+    trials = {name: results.trials(name, cases, 1) for name in (*OURS, *PEERS)}
+    if short := [name for name, each in trials.items() if len(each) < len(cases)]:
+        raise SystemExit(f"cases are missing or have been edited since: {', '.join(short)}")
+    return scores_of(trials, results.settings(), pairs=pairs)
+
+
+def _headline_row(arm: ArmScore, what: str) -> list[str]:
+    each, at_least = arm.per_question, "≥ " * ("timeout" in arm.failures)
+    effort = [f"{each['calls']:.1f}", f"{at_least}{each['tokens']:,.0f}", f"{at_least}{each['seconds']:.2f}"]
+    return [arm.arm, what, f"{arm.right}/{arm.trials}", *effort]
+
+
+def generated() -> dict[Path, str]:
+    """Each file as it should be."""
+    whole = ScoreTables(every := scores(), "en")
+    arms = {arm.arm: arm for arm in every.arms}
+    compared = {name: ScoreTables(scores(pairs), "en") for name, pairs in PAIRS.items()}
+    rows = [_headline_row(arms[name], what) for name, what in HEADLINE.items()]
+    blocks = {
+        "answers": whole.answers(),
+        "effort": whole.effort(),
+        "words": whole.words(),
+        "worse": Bullets([flag for tables in compared.values() for flag in tables.flags()]),
+        "headline": Table(["Arm", "Is", "Right", "Tool calls", "Tokens", "Seconds"], rows, frozenset(range(2, 6))),
+    } | {name: tables.differences() for name, tables in compared.items()}
+
+    def filled(match: re.Match[str]) -> str:
+        return f"<!-- figures: {match[1]} -->\n{as_markdown([blocks[match[1]]])}\n<!-- end -->"
+
+    marked = re.compile(r"<!-- figures: ([\w ]+) -->.*?<!-- end -->", re.DOTALL)
+    pages = {
+        page: marked.sub(filled, page.read_text("utf-8")) for page in (ROOT / "README.md", ROOT / "docs/evaluation.md")
+    }
+    return pages | {ROOT / "docs/evaluation.svg": chart([arms[name] for name in HEADLINE], whole.say) + "\n"}
+
+
+if __name__ == "__main__":
+    for path, text in generated().items():
+        path.write_text(text, encoding="utf-8")

@@ -1,0 +1,1 @@
+"""`seolbi eval`: the same questions under different switches, scored by code."""
