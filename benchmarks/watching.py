@@ -40,7 +40,7 @@ class Webhook(BaseHTTPRequestHandler):
 def write_plant(folder: Path, agent: SimulatedAgent, hook: int) -> None:
     shutil.copytree(SAMPLE_PLANT / "manuals", folder / "manuals")
     shutil.copy(SAMPLE_PLANT / "parts.csv", folder)
-    rows = "".join(f"{machine},L{number // 20},VM-500\n" for number, machine in enumerate(MACHINES))
+    rows = "".join(f"{machine},{'ABCDEFGHIJ'[number // 20]},VM-500\n" for number, machine in enumerate(MACHINES))
     (folder / "equipment.csv").write_text(f"id,line,model\n{rows}")
     watch = f'[watch]\nnotify = ["json://127.0.0.1:{hook}"]\n'
     (folder / "plant.toml").write_text(
@@ -89,8 +89,8 @@ def watch(folder: Path, agent: SimulatedAgent, seconds: float) -> None:
 
 async def ask_at_once(folder: Path, agent: SimulatedAgent) -> None:
     async def ask() -> None:
-        async for _ in plant.stream("L3 라인 지금 상태"):
-            pass
+        *_, answer = [item async for item in plant.stream("D라인 지금 상태")]
+        assert len(answer.equipment) == 20, answer.text
 
     with Plant(folder) as plant:
         for state in ("cold", "warm"):
@@ -109,6 +109,6 @@ if __name__ == "__main__":
     threading.Thread(target=chatter, args=(agent, stop), daemon=True).start()
     with tempfile.TemporaryDirectory() as temporary:
         write_plant(folder := Path(temporary), agent, hook.server_port)
-        watch(folder, agent, float(sys.argv[1]) if sys.argv[1:] else 180)
+        watch(folder, agent, float(sys.argv[1]) if sys.argv[1:] else 60)
         stop.set()
         asyncio.run(ask_at_once(folder, agent))

@@ -1,6 +1,6 @@
 """The alarms collected from machines that keep no history, and the times at which none were."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -24,10 +24,37 @@ class Gap:
     cause: str
 
 
+@dataclass(frozen=True)
+class Among:
+    """Which alarms. None leaves a field free."""
+
+    machines: Collection[str] | None
+    codes: Collection[str] | None
+    severity: str | None
+    since: datetime | None
+    until: datetime | None
+    open_at: datetime | None
+
+    def conditions(self, sources: Collection[str]) -> Iterator[ColumnElement[bool]]:
+        yield alarms.c.source.in_(sources)
+        for column, values in ((alarms.c.equipment, self.machines), (alarms.c.code, self.codes)):
+            if values is not None:
+                yield column.in_(list(values))
+        if self.severity:
+            yield alarms.c.severity == self.severity
+        if self.since:
+            yield alarms.c.raised_at >= stored(self.since)
+        if self.until:
+            yield alarms.c.raised_at < stored(self.until)
+        if self.open_at:
+            yield or_(alarms.c.cleared_at.is_(None), alarms.c.cleared_at >= stored(self.open_at))
+
+
 class Collected:
     def __init__(self, path: Path, plant: str) -> None:
         self._store, self._plant = Store(path), plant
         self._own = alarms.c.plant == plant
+        self._own_by_id = alarms.c.plant + "" == plant  # keeps SQLite from walking the plant's whole index
         self._codes: dict[str, str] = {}
         self._codes_up_to = 0
 
@@ -45,28 +72,28 @@ class Collected:
                 db.execute(insert(gaps).values(plant=self._plant, source=source, cause=gap.cause, **times))
             write_mark(db, self._plant, f"source {source}", cursor)
 
-    def alarms(
-        self,
-        sources: Collection[str],
-        machines: Collection[str] | None,
-        since: datetime | None,
-        until: datetime | None,
-        open_at: datetime | None,
-    ) -> list[Alarm]:
-        conditions: list[ColumnElement[bool]] = [alarms.c.source.in_(sources)]
-        conditions += [] if machines is None else [alarms.c.equipment.in_(list(machines))]
-        conditions += [alarms.c.raised_at >= stored(since)] if since else []
-        conditions += [alarms.c.raised_at < stored(until)] if until else []
-        conditions += [or_(alarms.c.cleared_at.is_(None), alarms.c.cleared_at >= stored(open_at))] if open_at else []
-        return list(self._select(*conditions).values()) if sources else []
+    def alarms(self, sources: Collection[str], among: Among, limit: int | None) -> list[Alarm]:
+        """With a limit, the newest."""
+        return list(self._select(self._own, *among.conditions(sources), limit=limit).values()) if sources else []
+
+    def counts(self, sources: Collection[str], among: Among) -> list[tuple[Alarm, int]]:
+        """By machine, code and severity."""
+        keys = (alarms.c.equipment, alarms.c.code, alarms.c.severity)
+        query = select(*keys, func.count()).where(self._own, *among.conditions(sources)).group_by(*keys)
+        with self._store.transaction(writes=False) as db:
+            return [(Alarm(machine, code, "", severity), count) for machine, code, severity, count in db.execute(query)]
+
+    def still_open(self, source: str) -> set[tuple[str, str]]:
+        """Machines and codes, from the source's mark: the table would have to be read whole."""
+        return {(alarm["equipment"], alarm["code"]) for _, alarm in (self.cursor(source)[0] or {}).get("held", ())}
 
     def after(self, source: str, id: int) -> dict[int, Alarm]:
-        return self._select(alarms.c.id > id, alarms.c.source == source)
+        return self._select(alarms.c.id > id, self._own_by_id, alarms.c.source == source)
 
     def codes(self, sources: Collection[str]) -> dict[str, str]:
         """With a message of each."""
         columns = (alarms.c.code, func.max(alarms.c.message), func.max(alarms.c.id))
-        query = select(*columns).where(alarms.c.id > self._codes_up_to, self._own, alarms.c.source.in_(sources))
+        query = select(*columns).where(alarms.c.id > self._codes_up_to, self._own_by_id, alarms.c.source.in_(sources))
         if sources:
             with self._store.transaction(writes=False) as db:
                 rows = db.execute(query.group_by(alarms.c.code)).all()
@@ -97,7 +124,10 @@ class Collected:
         if not db.execute(same.values(cleared_at=cleared)).rowcount:
             db.execute(insert(alarms).values(**row, cleared_at=cleared))
 
-    def _select(self, *conditions: ColumnElement[bool]) -> dict[int, Alarm]:
+    def _select(self, *conditions: ColumnElement[bool], limit: int | None = None) -> dict[int, Alarm]:
+        query = select(alarms).where(*conditions)
+        if limit:
+            query = query.order_by(alarms.c.raised_at.desc()).limit(limit)
         with self._store.transaction(writes=False) as db:
             return {
                 row.id: Alarm(
@@ -108,5 +138,5 @@ class Collected:
                     restored(row.raised_at),
                     restored(row.cleared_at),
                 )
-                for row in db.execute(select(alarms).where(self._own, *conditions))
+                for row in db.execute(query)
             }

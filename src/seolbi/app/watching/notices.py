@@ -1,6 +1,6 @@
 """The watcher's messages. Each body is an ordinary report, written by the playbook from a fresh read."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from seolbi.agent import Call, Run
@@ -12,6 +12,7 @@ from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.question.mentions import Mentions
 from seolbi.maintenance.question.reading import Reading
 from seolbi.maintenance.tools.shared import ALARMS, LONGEST_ARGUMENT, MANUAL, STATUS
+from seolbi.maintenance.tools.status import read_statuses
 from seolbi.messages import Argument, Language, message
 from seolbi.plant.periods import Period
 from seolbi.plant.roster import ALL
@@ -35,19 +36,22 @@ class Reporter(Plant):
     def site(self) -> Site:
         return self._site
 
-    def notices(self, news: News, statuses: Mapping[str, MachineStatus]) -> Iterator[Notice]:
+    def notices(self, news: News, floor: Floor) -> Iterator[Notice]:
+        known = floor.roster.machines
         if news.urgent:
             named = [" ".join([id, *list(incident.faults)[-3:]]) for id, incident in news.urgent.items()]
             title = self._title("urgent", named)
             gone = {id: each for id, each in news.urgent.items() if each.quiet_since}
             lookups = [Call(MANUAL, {"query": code, "model": id}) for id in gone for code in gone[id].faults if code]
             lines = [self._say("brief", machine=id, faults=_counted(each)) for id, each in gone.items()]
-            report = self._report(title, [_status(news.urgent, statuses), *lookups[:_MOST_LOOKUPS]])
+            report = self._report(title, [_status(news.urgent, known), *lookups[:_MOST_LOOKUPS]])
             yield Notice("failure", title, f"{as_markdown([Bullets(lines)])}\n\n{report}".strip())
         if news.silent:
             title = self._title("silent", list(news.silent))
-            yield Notice("warning", title, self._report(title, [_status(news.silent, statuses)]))
+            yield Notice("warning", title, self._report(title, [_status(news.silent, known)]))
         if news.cleared:
+            read = read_statuses(floor, [id for id in news.cleared if id in known], whole_plant=False)
+            statuses = {status.machine.id: status for status in read}
             lines = [self._cleared(id, incident, statuses.get(id)) for id, incident in news.cleared.items()]
             yield Notice("success", self._title("cleared", list(news.cleared)), as_markdown([Bullets(lines)]))
 

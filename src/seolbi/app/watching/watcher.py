@@ -72,10 +72,10 @@ class Watcher:
         uncollected = collect(live) if live else []
         memory = self._saved.model_copy(deep=True)
         new_faults = memory.faults.new(floor, live)
-        statuses = {s.machine.id: s for s in read_statuses(floor, list(floor.roster.machines), whole_plant=True)}
-        urgencies = {id: status.urgency for id, status in statuses.items()}
+        at_a_glance = read_statuses(floor, list(floor.roster.machines), whole_plant=True, with_history=False)
+        urgencies = {status.machine.id: status.urgency for status in at_a_glance}
         news = memory.incidents.observe(urgencies, new_faults, time.time(), self._site.config.watch)
-        notices = [*self._reporter.notices(news, statuses), *self._handover(floor, memory)]
+        notices = [*self._reporter.notices(news, floor), *self._handover(floor, memory)]
         if notices or memory != self._saved:
             self._outbox.post(notices, [each.target for each in self._couriers], memory.model_dump(mode="json"))
             self._saved = memory

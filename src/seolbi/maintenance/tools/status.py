@@ -65,10 +65,13 @@ def status_tool(floor: Floor, offers: Offers) -> Tool:
     )
 
 
-def read_statuses(floor: Floor, ids: Sequence[str], *, whole_plant: bool) -> tuple[MachineStatus, ...]:
+def read_statuses(
+    floor: Floor, ids: Sequence[str], *, whole_plant: bool, with_history: bool = True
+) -> tuple[MachineStatus, ...]:
+    """Without history there are no problems and no recurrence, which leaves 긴급 and 확인 불가 as they are."""
     roster, scope = floor.roster, None if whole_plant else ids
     # First, since a source that fails here puts its machines in doubt.
-    recurring, unread = _recurring(floor, ids, scope)
+    recurring, unread = _recurring(floor, ids, scope) if with_history else (defaultdict(dict), {})
     # Before and after the alarms, since another question may see a source fail or recover in between.
     doubts = {**unread, **floor.source.doubts(ids)}
     active, gauges = defaultdict(list), defaultdict(list)
@@ -114,9 +117,8 @@ def read_statuses(floor: Floor, ids: Sequence[str], *, whole_plant: bool) -> tup
         alarms = tuple(active[machine.id])
         began = min((alarm.raised_at for alarm in alarms if alarm.raised_at), default=now)
         down = downtime(alarms, [machine], [(began, now)], now) if urgency == "urgent" else None
-        statuses.append(
-            MachineStatus(machine, urgency, reason, alarms, problems(machine), down, tuple(gauges[machine.id]))
-        )
+        found = problems(machine) if with_history else ()
+        statuses.append(MachineStatus(machine, urgency, reason, alarms, found, down, tuple(gauges[machine.id])))
     return tuple(sorted(statuses, key=lambda status: URGENCIES.index(status.urgency)))
 
 

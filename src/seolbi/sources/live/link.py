@@ -132,7 +132,9 @@ class Link:
             name, before = machine.id, self.known.get(machine.id)
             is_mute = before and (machine.state == "offline" or before.alarmed & snapshot.mute.get(name, frozenset()))
             alarmed = snapshot.alarmed.get(name, frozenset())
-            known[name] = before if before and is_mute else LastKnown(machine, tuple(codes.get(code_key(name), ())), alarmed, now)
+            known[name] = (
+                before if before and is_mute else LastKnown(machine, tuple(codes.get(code_key(name), ())), alarmed, now)
+            )
         known = self.known | known
         if known and (known != self.known or time.monotonic() - self._saved_at > _SAVE_SECONDS):
             self._saved_at, draft = time.monotonic(), self._memory.with_suffix(f".{os.getpid()}")

@@ -13,13 +13,13 @@ from zoneinfo import ZoneInfo
 from seolbi.messages import Message, message
 from seolbi.plant.codes import code_key
 from seolbi.plant.cost import known_sum
-from seolbi.plant.records import Alarm, Equipment, Gauge, Part, WorkOrder
+from seolbi.plant.records import Alarm, Equipment, Gauge, Part, Severity, WorkOrder
 from seolbi.sources.files import FileSource
 from seolbi.sources.live.feed import Archive, TableRead
 from seolbi.sources.live.link import Link
 from seolbi.sources.live.merge import Merged
 from seolbi.sources.protocol import QUESTION_BEGAN, AlarmCount, FileInfo, Table, TableInfo, Where, WorkCount
-from seolbi.store.collected import Collected
+from seolbi.store.collected import Among, Collected
 
 _NAMES_LAST_SECONDS = 300  # a question is read with the machines, parts and codes of at most this long ago
 _HISTORY: tuple[Table, ...] = ("alarms", "work_orders")
@@ -118,7 +118,9 @@ class LiveSource:
         ]
 
     def alarms(self, where: Where, limit: int | None = None) -> list[Alarm]:
-        return _newest_first([*self.tabled_alarms(where, limit), *self._collected_alarms(where)], limit)
+        kept = self.collected.alarms(self._recorded, self._among(where), limit)
+        live = (self.merged.ours(_in_zone(alarm, self._zone)) for alarm in (*kept, *self._uncollected(where)))
+        return _newest_first([*self.tabled_alarms(where, limit), *live], limit)
 
     def tabled_alarms(self, where: Where, limit: int | None = None) -> list[Alarm]:
         """Those of the databases, or else of the files."""
@@ -132,11 +134,12 @@ class LiveSource:
         return list(map(merged.ours, alarms))
 
     def count_alarms(self, where: Where) -> list[AlarmCount]:
-        if self._archives("alarms"):
-            filed, rows = [], self.alarms(where)
-        else:
-            filed, rows = self._files.count_alarms(where), self._collected_alarms(where)
-        counts = Counter((alarm.equipment, alarm.code, alarm.severity) for alarm in rows)
+        is_tabled = bool(self._archives("alarms"))
+        filed = [] if is_tabled else self._files.count_alarms(where)
+        singly = [*(self.tabled_alarms(where) if is_tabled else ()), *self._uncollected(where)]
+        merged, counts = self.merged, Counter[tuple[str, str, Severity | None]]()
+        for alarm, count in (*self.collected.counts(self._recorded, self._among(where)), *((a, 1) for a in singly)):
+            counts[merged.id_of(alarm.equipment), merged.code(alarm.code), alarm.severity] += count
         return [*filed, *(AlarmCount(*key, count) for key, count in counts.items())]
 
     def work_orders(self, where: Where, limit: int | None = None) -> list[WorkOrder]:
@@ -171,14 +174,20 @@ class LiveSource:
         if len(gaps) > _MOST_GAPS:
             yield message("live.more_gaps", source=source, count=len(gaps) - _MOST_GAPS)
 
-    def _collected_alarms(self, where: Where) -> list[Alarm]:
+    def _among(self, where: Where) -> Among:
+        codes = (
+            [code for code in self._collected_codes if code_key(code) == code_key(where.code)] if where.code else None
+        )
+        machines = self._in_their_names(where).equipment
+        return Among(machines, codes, where.severity, where.since, where.until, where.open_at)
+
+    def _uncollected(self, where: Where) -> Iterator[Alarm]:
+        """What is active now belongs to the history, whether or not a watcher has seen it yet."""
         theirs = self._in_their_names(where)
-        kept = self.collected.alarms(self._recorded, theirs.equipment, where.since, where.until, where.open_at)
-        # What is active now belongs to the history, whether or not it has been collected yet.
-        is_open = {(alarm.equipment, alarm.code) for alarm in kept if alarm.cleared_at is None}
-        active = (a for link in self.links if link.name in self._recorded for a in link.snapshot.active)
-        kept += [alarm for alarm in active if (alarm.equipment, alarm.code) not in is_open]
-        return list(map(self.merged.ours, (_in_zone(a, self._zone) for a in kept if theirs.takes_alarm(a))))
+        for link in (link for link in self.links if link.name in self._recorded):
+            if active := list(filter(theirs.takes_alarm, link.snapshot.active)):
+                seen = self.collected.still_open(link.name)
+                yield from (alarm for alarm in active if (alarm.equipment, alarm.code) not in seen)
 
     def _in_their_names(self, where: Where) -> Where:
         return (
