@@ -18,25 +18,29 @@ class _Reading:
 
 class Cache:
     def __init__(self, size: int = 1024) -> None:
-        self._read = alru_cache(maxsize=size, key=_key)(_read)
+        self._read = alru_cache(maxsize=size, key=_key)(self._reading)
 
     async def get(self, tool: Tool, call: Call, *, fresh: bool = False) -> tuple[Result, float | None]:
         """The result, and its age in seconds if another caller read it."""
         asked, me = time.monotonic(), object()
         lifetime = 0 if fresh and tool.live else tool.ttl
-        request = (tool, call, tool.version(), me)
+        request = (tool, call, tool.version(), lifetime, me)
         reading = await self._read(*request)
-        if reading.reader is not me and asked - reading.finished >= lifetime:
+        while reading.reader is not me and asked - reading.finished >= lifetime:
             self._read.cache_invalidate(*request)
             reading = await self._read(*request)
-        if reading.result.status == "error" or reading.result.incomplete:
+        if not reading.result.is_worth_keeping:
             self._read.cache_invalidate(*request)
         return reading.result, None if reading.reader is me else time.monotonic() - reading.finished
 
+    async def fetch(self, tool: Tool, call: Call, lifetime: float) -> tuple[Result, float | None]:
+        """What memory lacks. A subclass may find it elsewhere, younger than `lifetime`, and give its age."""
+        return await tool.read(call), None
 
-def _key(tool: Tool, call: Call, version: Hashable, reader: object) -> Hashable:
+    async def _reading(self, tool: Tool, call: Call, version: Hashable, lifetime: float, reader: object) -> _Reading:
+        result, age = await self.fetch(tool, call, lifetime)
+        return _Reading(result, time.monotonic() - (age or 0), reader if age is None else None)
+
+
+def _key(tool: Tool, call: Call, version: Hashable, lifetime: float, reader: object) -> Hashable:
     return tool, call.key, version
-
-
-async def _read(tool: Tool, call: Call, version: Hashable, reader: object) -> _Reading:
-    return _Reading(await tool.read(call), time.monotonic(), reader)

@@ -12,7 +12,7 @@ from seolbi.manuals.library import has_manuals
 from seolbi.messages import SeolbiError
 from seolbi.sample import SAMPLE_PLANT, TEMPLATE
 from seolbi.sources.discovery import has_tables, may_hold_tables
-from seolbi.store.appending import storable
+from seolbi.store.appending import FILE_NAME, Address, storable
 
 
 def find_plant(folder: str | os.PathLike[str] | None, *, onboarding: bool = False) -> Path:
@@ -58,6 +58,13 @@ def index_folder(plant: Path, data: Path) -> Path:
 def plant_key(data: Path, plant: Path) -> str:
     """Its name in the store. One that holds its own data can be moved, and the sample moves with each install."""
     return "sample" if plant == SAMPLE_PLANT else "." if data.parent == plant else storable(str(plant))
+
+
+def store_of(data: Path, plant: Path) -> tuple[Address, str]:
+    """The store, and the plant's name in it. A database serves one plant, wherever each replica has its folder."""
+    if url := os.environ.get("SEOLBI_DATABASE_URL"):
+        return url, "."
+    return data / FILE_NAME, plant_key(data, plant)
 
 
 def create_plant(folder: Path) -> list[Path]:

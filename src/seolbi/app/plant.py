@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Self
 
-from seolbi.agent import Agent, Event, Finished, Limits, ModelError, Policy, Run, Switches, Tool, model_policy
+from seolbi.agent import Agent, Event, Finished, Limits, ModelError, Policy, Switches, Tool, model_policy
 from seolbi.agent.cache import Cache
 from seolbi.agent.model.connect import REQUEST_SECONDS, Loading
 from seolbi.agent.model.policy import CallingMode, ModelPolicy
@@ -22,8 +22,9 @@ from seolbi.maintenance.menu import note_on
 from seolbi.maintenance.playbook import Playbook
 from seolbi.maintenance.prompt import maintenance_prompt
 from seolbi.maintenance.question.reading import Reading, read_question
+from seolbi.maintenance.saved import Remembered
 from seolbi.maintenance.toolbox import Toolbox
-from seolbi.messages import SeolbiError
+from seolbi.messages import Language, SeolbiError, missing_extra
 from seolbi.report.answer import Answer, answer_from
 from seolbi.report.compose import Provenance
 from seolbi.report.findings import Findings
@@ -40,6 +41,8 @@ class Plant:
 
     Raises SeolbiError, here and from `ask`, for what a user can mend.
     """
+
+    _sees_orders = True
 
     def __init__(
         self,
@@ -58,7 +61,7 @@ class Plant:
         calls: CallingMode = "auto",
     ) -> None:
         self._switches, self._limits, self._rescue = _switches(off), limits, rescue
-        self._site = Site(find_plant(folder), indexing)
+        self._site = Site(find_plant(folder), indexing, with_orders=self._sees_orders)
         self._recorder = Recorder(self._site.data, self._site.folder)
         self._cache = Cache()
         self._model = None if isinstance(model, str) else model
@@ -87,31 +90,45 @@ class Plant:
 
     async def stream(self, question: str, history: Sequence[Answer] = ()) -> AsyncIterator[Event | Answer]:
         """The loop's events as they happen, and last of all the answer."""
-        QUESTION_BEGAN.set(time.monotonic())
-        question = checked_question(question)
-        floor, toolbox = await asyncio.to_thread(self._site.refresh)
+        async for item in self._unrecorded(checked_question(question), history):
+            if isinstance(item, Answer):
+                await asyncio.to_thread(self._record, item)
+            yield item
+
+    async def _unrecorded(
+        self,
+        question: str,
+        history: Sequence[Answer | Remembered],
+        language: Language = "ko",
+        given: Reading | None = None,
+    ) -> AsyncIterator[Event | Answer]:
+        """`language` is for a first question that is nothing but codes."""
+        floor, toolbox = await self._refreshed()
         past = [answer.run for answer in history[-REMEMBERED_QUESTIONS:]]
-        reading = self._read(question, floor, past)
+        reading = given or read_question(question, floor, past)
         agent = self._agent(toolbox, Playbook(floor, reading), reading)
         async for event in agent.events(question, past, fresh=reading.wants_fresh, note=note_on(reading)):
             yield event
             if isinstance(event, Finished):
                 site = self._site
                 provenance = Provenance(agent.policy.name, site.folder == SAMPLE_PLANT, site.oldest_file())
-                language = reading.language or (history[-1].language if history else "ko")
-                answer = answer_from(Findings(event.run, reading, floor), provenance, language)
-                await asyncio.to_thread(self._record, answer)
-                yield answer
+                language = reading.language or (history[-1].language if history else language)
+                yield answer_from(Findings(event.run, reading, floor), provenance, language)
+
+    async def _report(self, title: str, given: Reading) -> Answer:
+        """The playbook's, on calls that code has chosen. It is not logged."""
+        return [item async for item in self._unrecorded(title, (), given=given) if isinstance(item, Answer)].pop()
+
+    async def _refreshed(self) -> tuple[Floor, Toolbox]:
+        QUESTION_BEGAN.set(began := time.monotonic())
+        return await asyncio.to_thread(self._site.refresh, began)
 
     def _agent(self, toolbox: Toolbox, playbook: Playbook, reading: Reading) -> Agent:
         build = partial(Agent, self._tools(toolbox), limits=self._limits, cache=self._cache)
         # Defeating a safety device is refused by code, and a handover is a fixed report: no model is asked.
-        if self._model is None or reading.refusal == "safety" or reading.is_handover:
+        if self._model is None or reading.refusal == "safety" or reading.is_handover or reading.is_given:
             return build(playbook, switches=replace(self._switches, menu=False))  # the menu is for models
         return build(self._model, fallback=playbook if self._rescue else None, switches=self._switches)
-
-    def _read(self, question: str, floor: Floor, past: Sequence[Run]) -> Reading:
-        return read_question(question, floor, past)
 
     def _tools(self, toolbox: Toolbox) -> list[Tool]:
         return toolbox.available()
@@ -144,6 +161,8 @@ def model_errors() -> Iterator[None]:
     try:
         yield
     except ModelError as error:
+        if error.cause == "missing_extra":
+            raise missing_extra(error.detail) from error
         raise SeolbiError(f"app.model_{error.cause}", detail=error.detail) from error
 
 

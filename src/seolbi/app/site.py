@@ -1,54 +1,75 @@
 """A plant's folder, opened: kept in step with its files and its `plant.toml`."""
 
+import math
 import threading
+import time
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from seolbi.app.config import CONFIG_FILE, PlantConfig, read_config
-from seolbi.app.folders import data_folder, index_folder, plant_key
+from seolbi.app.folders import data_folder, index_folder, store_of
 from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.toolbox import Toolbox
 from seolbi.manuals.library import Manuals
 from seolbi.plant.glossary import Glossary
+from seolbi.plant.orders import OrderBook
 from seolbi.sources.files import FileSource
 from seolbi.sources.index_file import stamp
 from seolbi.sources.progress import Progress, unreported
 from seolbi.sources.proposal import Proposal
 from seolbi.sources.protocol import TABLES
-from seolbi.store.appending import FILE_NAME
+from seolbi.sources.with_orders import OWN_ORDERS
+from seolbi.store.order_book import OrderBookReader
 
 if TYPE_CHECKING:
     from seolbi.sources.live.source import LiveSource
 
 
 class Site:
-    def __init__(self, folder: Path, progress: Progress = unreported) -> None:
+    def __init__(self, folder: Path, progress: Progress = unreported, *, with_orders: bool = True) -> None:
         self.folder, self._progress = folder, progress
         self.data = data_folder(folder)
         self._index = index_folder(folder, self.data)
-        self._lock = threading.Lock()
+        self.store = store_of(self.data, folder)
+        self._orders = OrderBookReader(*self.store) if with_orders else None
+        self._lock, self._refreshed = threading.Lock(), -math.inf
         self._open()
 
-    def refresh(self) -> tuple[Floor, Toolbox]:
+    def refresh(self, since: float = math.inf) -> tuple[Floor, Toolbox]:
+        """One that began after `since`, by `time.monotonic`, will do: people who ask at once share it."""
         with self._lock:
+            if self._refreshed > since:
+                return self._floor, self._toolbox
+            began = time.monotonic()
             if self._config_stamp() != self._configured:
                 outdated = self.live
                 self._open()
                 if outdated:
                     outdated.disconnect()
             self._floor.refresh()
+            self._refreshed = began
             return self._floor, self._toolbox
 
     def proposals(self) -> list[Proposal]:
         return self._source.proposals()
 
     def oldest_file(self) -> datetime | None:
-        return min((file.modified for file in self._floor.files(*TABLES) if not file.live), default=None)
+        files = self._floor.files(*TABLES)
+        return min((file.modified for file in files if not file.live and file.name != OWN_ORDERS), default=None)
+
+    def edition(self) -> tuple[str, float]:
+        """What replicas over the same files and orders agree on, and when a live source was last seen to change."""
+        tables = [info.version for table in TABLES if (info := self._source.info(table))]
+        orders = self._floor.orders
+        changed = max((link.changed_at.timestamp() for link in self.live.links), default=0) if self.live else 0
+        return repr((self._configured, tables, self._manuals.version, orders.version, orders.unread)), changed
 
     def close(self) -> None:
         if self.live:
             self.live.disconnect()
+        if self._orders:
+            self._orders.close()
         self._source.close()
         self._manuals.close()
 
@@ -59,7 +80,9 @@ class Site:
         )
         self._manuals = Manuals(self.folder, self._index, self._progress, Glossary(config.glossary))
         self.config, self.live = config, self._connect(config) if config.sources else None
-        self._floor = Floor(config, self.live or self._source, self._manuals)
+        self._floor = Floor(
+            config, self.live or self._source, self._manuals, self._orders.read if self._orders else OrderBook
+        )
         self._toolbox = Toolbox(self._floor)
         self._configured = configured
 
@@ -71,8 +94,7 @@ class Site:
         links = list(links_to(config.sources, self.folder, self._index, config.timezone))
         named = zip(source_names(config.sources), config.sources, strict=True)
         recorded = [name for name, source in named if source.kind != "sql" and source.history]
-        collected = Collected(self.data / FILE_NAME, plant_key(self.data, self.folder))
-        return LiveSource(self._source, links, collected, recorded, config.timezone)
+        return LiveSource(self._source, links, Collected(*self.store), recorded, config.timezone)
 
     def _config_stamp(self) -> str:
         path = self.folder / CONFIG_FILE

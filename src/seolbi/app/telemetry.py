@@ -9,7 +9,7 @@ from opentelemetry.util.types import AttributeValue
 
 from seolbi.agent.exchange import Exchange, Usage
 from seolbi.agent.run import Observation, Run
-from seolbi.messages import SeolbiError
+from seolbi.messages import SeolbiError, missing_extra
 from seolbi.report.answer import Answer
 
 _ENDPOINTS = ("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", "OTEL_EXPORTER_OTLP_ENDPOINT")
@@ -31,7 +31,7 @@ class Telemetry:
                 from opentelemetry.sdk.trace import TracerProvider
                 from opentelemetry.sdk.trace.export import BatchSpanProcessor
             except ImportError as error:
-                raise SeolbiError("runs.no_otel_extra") from error
+                raise missing_extra("otel") from error
             service = {"service.name": os.environ.get("OTEL_SERVICE_NAME", "seolbi")}
             provider = self._own = TracerProvider(resource=Resource.create(service))
             timeout = None if any(map(os.environ.get, _TIMEOUTS)) else _EXPORT_SECONDS

@@ -108,6 +108,8 @@ class _Attended:
 class PlantOnTrial(Plant):
     """One arm's plant: with a cache of its own, no rescue, no run log, and sources that fail to order."""
 
+    _sees_orders = False  # approving one must not change a case's right answer
+
     def __init__(self, setup: Setup, arm: Arm) -> None:
         super().__init__(setup.plant, model=setup.policy(arm), off=arm.off, rescue=False, limits=setup.limits)
         self.arm = arm

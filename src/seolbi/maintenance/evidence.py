@@ -8,6 +8,7 @@ from seolbi.manuals.entry import Entry
 from seolbi.messages import Message
 from seolbi.plant.cost import Need
 from seolbi.plant.downtime import Downtime
+from seolbi.plant.orders import Hold
 from seolbi.plant.periods import Period
 from seolbi.plant.records import Alarm, Equipment, Gauge, Part, WorkOrder
 from seolbi.plant.urgency import Urgency
@@ -127,3 +128,4 @@ class Stock(Evidence):
     below_minimum: bool
     parts: tuple[Part, ...]
     substitutes: Mapping[str, tuple[Part, ...]]
+    holds: tuple[Hold, ...] = ()  # on these parts and their substitutes, the first approved first

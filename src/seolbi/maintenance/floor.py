@@ -1,7 +1,7 @@
 """One plant as the tools see it: its tables and manuals, and the vocabulary that they hold."""
 
 import threading
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import suppress
 from datetime import timedelta
 from functools import cached_property
@@ -13,6 +13,7 @@ from seolbi.manuals.library import Manuals
 from seolbi.messages import Message, message
 from seolbi.plant.codes import CodeBook, normalise
 from seolbi.plant.glossary import Glossary
+from seolbi.plant.orders import OrderBook
 from seolbi.plant.periods import ALL_TIME, Period, PeriodMention
 from seolbi.plant.profile import Profile
 from seolbi.plant.records import Equipment, WorkOrder
@@ -20,18 +21,24 @@ from seolbi.plant.roster import ALL, Roster
 from seolbi.plant.shifts import periods_in
 from seolbi.plant.stockroom import Stockroom
 from seolbi.sources.protocol import TABLES, FileInfo, Source, SourceDown, Table, TableInfo, Where
+from seolbi.sources.with_orders import WithOrders
 
 
 class Floor:
     """Call `refresh` before each question. The vocabulary is built on demand, once per change."""
 
-    def __init__(self, profile: Profile, source: Source, manuals: Manuals) -> None:
-        self.profile, self.source, self.manuals = profile, source, manuals
+    def __init__(
+        self, profile: Profile, source: Source, manuals: Manuals, read_orders: Callable[[], OrderBook] = OrderBook
+    ) -> None:
+        self.profile, self.manuals = profile, manuals
+        self.orders, self._read_orders = OrderBook(), read_orders
+        self.source: Source = WithOrders(source, lambda: self.orders, profile.timezone)
         self.tables: dict[Table, TableInfo] = {}
         self._lock = threading.Lock()
         self._vocabulary = _Vocabulary(source, manuals.glossary)
 
     def refresh(self) -> None:
+        self.orders = self._read_orders()
         self.source.refresh()
         self.manuals.refresh()
         self._take_in()
@@ -87,7 +94,12 @@ class Floor:
         return [file for table in tables if table in self.tables for file in self.tables[table].files]
 
     def version(self) -> Hashable:
-        return self.manuals.version, *(info.version for info in self.tables.values())
+        return (
+            self.manuals.version,
+            self.orders.version,
+            bool(self.orders.unread),
+            *(info.version for info in self.tables.values()),
+        )
 
     def failures(self, *tables: Table, machines: Collection[str] | None = None) -> tuple[Message, ...]:
         if self.is_live:
@@ -101,6 +113,8 @@ class Floor:
             if file.problems and not file.error:
                 key = "evidence.rows_skipped" if file.skipped else "evidence.cells_unread"
                 notes.append(message(key, file=file.name, count=file.skipped, first=file.problems[0]))
+        if self.orders.unread and {"parts", "work_orders"}.intersection(tables):
+            notes.append(message("evidence.orders_unread", cause=self.orders.unread))
         return (*notes, *self._staleness(tables))
 
     def _staleness(self, tables: Collection[Table]) -> Iterator[Message]:

@@ -21,6 +21,15 @@ def manual_sources(plant_folder: Path) -> list[Source]:
     return sorted(_walk(plant_folder), key=lambda source: source.name)
 
 
+def manual_path(plant_folder: Path, name: str) -> Path | None:
+    """Of a manual that may be shown. The name is looked up, never joined to a path, and no link may lead outside."""
+    for source in (source for source in _walk(plant_folder) if source.name == name):
+        top = plant_folder / source.path.relative_to(plant_folder).parts[0]
+        if (path := source.path.resolve()).is_relative_to(top.resolve()) and path.is_file():
+            return path
+    return None
+
+
 def has_manuals(plant_folder: Path) -> bool:
     return any(_walk(plant_folder))
 

@@ -120,6 +120,9 @@ class Manuals:
         """In file order."""
         return self._read(lambda db, _: tables.entries(db, kind, limit))
 
+    def entries_of(self, file: str) -> list[Entry]:
+        return self._read(lambda db, _: tables.entries_of(db, file))
+
     def lockout(self, models: Collection[str] | None) -> Entry | None:
         """The procedure for locking a machine out: the model's own, else a general one."""
         scope = model_keys(models)

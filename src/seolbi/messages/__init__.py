@@ -1,6 +1,8 @@
 """What users read, in Korean or English. The key `area.name` is the table `[name]` of `area.toml` here."""
 
+import json
 import re
+import sys
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -46,6 +48,23 @@ class SeolbiError(Exception):
     def __init__(self, key: str, /, **args: Argument) -> None:
         self.message = Message(key, args)
         super().__init__(self.message.text("en"))
+
+
+def missing_extra(extra: str) -> SeolbiError:
+    return SeolbiError("app.missing_extra", extra=extra, command=_install_command(extra))
+
+
+def _install_command(extra: str) -> str:
+    """From wherever this copy came: an index may hold a stranger's package of the same name."""
+    from importlib.metadata import distribution
+
+    origin = json.loads(distribution("seolbi").read_text("direct_url.json") or "{}")
+    pip = f"{sys.executable} -m pip install"
+    if not origin:
+        return f'{pip} --no-index --find-links WHEELS "seolbi[{extra}]"'
+    if vcs := origin.get("vcs_info"):
+        return f'{pip} "seolbi[{extra}] @ {vcs["vcs"]}+{origin["url"]}@{vcs["commit_id"]}"'
+    return f'{pip} {"-e " * origin.get("dir_info", {}).get("editable", False)}"seolbi[{extra}] @ {origin["url"]}"'
 
 
 def has_hangul(text: str) -> bool:

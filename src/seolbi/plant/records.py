@@ -1,6 +1,7 @@
 """The rows of a plant's four tables. Unknown numbers are None, never 0; times carry the plant's zone."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -78,6 +79,10 @@ class Gauge:
         if self.value is None:
             return False
         return (self.low is not None and self.value < self.low) or (self.high is not None and self.value > self.high)
+
+
+def newest_orders(orders: Iterable[WorkOrder], limit: int | None) -> list[WorkOrder]:
+    return sorted(orders, key=lambda order: order.date.timestamp() if order.date else 0, reverse=True)[:limit]
 
 
 def number_in(written: str) -> float | None:

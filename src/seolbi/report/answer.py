@@ -1,13 +1,14 @@
 """The answer that programs get. Its JSON is a contract: keys are added, never renamed or dropped."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Literal
 
 from seolbi.agent.run import Run
 from seolbi.maintenance.evidence import AlarmHistory, History, WorkHistory
 from seolbi.messages import Language
+from seolbi.plant.orders import Place, Plan, PlannedPart
 from seolbi.plant.urgency import Urgency
 from seolbi.report.compose import Provenance, compose
 from seolbi.report.document import Block
@@ -48,6 +49,7 @@ class PartRow:
     price: float | None
     min_stock: float | None
     location: str
+    reserved: float | None = 0  # by approved work orders
 
 
 @dataclass(frozen=True)
@@ -108,7 +110,9 @@ class UsageRow:
 
 
 @dataclass(frozen=True)
-class Answer:
+class AnswerData:
+    """What the JSON holds."""
+
     question: str
     language: Language
     outcome: Outcome
@@ -118,22 +122,30 @@ class Answer:
     total_cost: float | None
     cost_missing: list[str]
     citations: list[Citation]
-    tallies: list[Tally]
+    tallies: list[WorkTally | DowntimeTally | AlarmTally]
     suggestions: list[str]
     calls: list[CallRow]
     usage: UsageRow
     policy: str
     summary: str | None  # the model's own, where it passed the check
-    # For the other formats and the conversation's next question; not part of the JSON.
-    blocks: Sequence[Block] = field(repr=False, compare=False)
-    run: Run = field(repr=False, compare=False)
-    summary_rejection: str = field(repr=False, compare=False)
-    readings: list[ReadingRow] = field(default_factory=list)  # those that the report shows
+    readings: list[ReadingRow] = field(default_factory=list, kw_only=True)  # those that the report shows
+    repairs: list[Plan] = field(default_factory=list, kw_only=True)  # what a work order can be drafted from
 
-    def to_json(self) -> str:
+    def to_json(self, **more: object) -> str:
         """One line, with Hangul unescaped."""
-        shown = {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
-        return json.dumps(shown, ensure_ascii=False, default=asdict)
+        shown = {each.name: getattr(self, each.name) for each in fields(AnswerData)}
+        return json.dumps(shown | more, ensure_ascii=False, default=vars)
+
+
+@dataclass(frozen=True)
+class Report(AnswerData):
+    blocks: Sequence[Block] = field(repr=False, compare=False)  # for the other formats
+
+
+@dataclass(frozen=True)
+class Answer(Report):
+    run: Run = field(repr=False, compare=False)  # for the conversation's next question
+    summary_rejection: str = field(repr=False, compare=False)
 
 
 def answer_from(found: Findings, provenance: Provenance, language: Language) -> Answer:
@@ -166,6 +178,7 @@ def answer_from(found: Findings, provenance: Provenance, language: Language) -> 
                 _plain(demand.part.price),
                 _plain(demand.part.min_stock),
                 demand.part.location,
+                _plain(demand.reserved),
             )
             for code, demand in found.demands.items()
         ],
@@ -184,7 +197,30 @@ def answer_from(found: Findings, provenance: Provenance, language: Language) -> 
         blocks=blocks,
         run=run,
         readings=[ReadingRow(**asdict(gauge), out_of_limits=gauge.is_out_of_limits) for gauge in found.gauges],
+        repairs=list(_plans(found, language)),
     )
+
+
+def _plans(found: Findings, language: Language) -> Iterator[Plan]:
+    for repair in found.repairs:
+        if repair.status and repair.problem:
+            entry, lockout = (repair.remedy.entry, repair.remedy.lockout) if repair.remedy else (None, None)
+            parts = ((line.need, line.part.name if line.part else "", line.price) for line in repair.lines)
+            yield Plan(
+                equipment=repair.status.machine.id,
+                alarm_code=repair.problem.code,
+                problem=repair.problem.message,
+                cause=entry.cause if entry else "",
+                steps=entry.remedy or entry.text if entry else "",
+                parts=tuple(
+                    PlannedPart(n.code, name, _plain(n.quantity) or 0, _plain(price)) for n, name, price in parts
+                ),
+                hours=_plain(repair.hours),
+                cost=_plain(repair.cost),
+                cost_missing=tuple(each.text(language) for each in repair.unknown_costs()),
+                source=Place(entry.file, entry.page, entry.section) if entry else None,
+                lockout=Place(lockout.file, lockout.page, lockout.section) if lockout else None,
+            )
 
 
 def _citations(found: Findings) -> list[Citation]:
@@ -193,7 +229,7 @@ def _citations(found: Findings) -> list[Citation]:
     return [Citation(entry.file, entry.page, entry.section, entry.text or entry.section) for entry in entries]
 
 
-def _tally(history: History) -> Tally:
+def _tally(history: History) -> WorkTally | AlarmTally:
     since, until = (bound.isoformat() if bound else None for bound in (history.period.since, history.period.until))
     counts = (since, until, history.total, dict(history.by_code), dict(history.by_equipment), dict(history.by_line))
     if isinstance(history, WorkHistory):

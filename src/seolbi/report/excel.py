@@ -6,7 +6,7 @@ from typing import Any
 
 import xlsxwriter
 
-from seolbi.report.answer import Answer, WorkTally
+from seolbi.report.answer import Report
 from seolbi.report.document import Bullets, Heading, Paragraph, Pareto, Quote, Table, printable
 from seolbi.report.wording import Wording
 
@@ -15,18 +15,18 @@ _WIDTHS = (14, 14, 24, 18, 36, 16, 16, 16)
 _LONGEST_CELL = 32_767
 
 
-def as_workbook(answers: Sequence[Answer]) -> bytes:
+def as_workbook(answers: Sequence[Report]) -> bytes:
     data = BytesIO()
     say = Wording(answers[0].language, "")
     with xlsxwriter.Workbook(data, {"in_memory": True}) as book:
         _write_report(book, say("sheet_report"), answers)
         for name, rows in _figures(answers, say).items():
             if rows:
-                _write_figures(book, say(f"sheet_{name}"), say.header(f"sheet_{name}_header"), rows)
+                write_figures(book, say(f"sheet_{name}"), say.header(f"sheet_{name}_header"), rows)
     return data.getvalue()
 
 
-def _write_report(book: Any, name: str, answers: Sequence[Answer]) -> None:
+def _write_report(book: Any, name: str, answers: Sequence[Report]) -> None:
     sheet, last = book.add_worksheet(name), len(_WIDTHS) - 1
     plain, bold = (book.add_format({"text_wrap": True, "valign": "top", "bold": each}) for each in (False, True))
     for column, width in enumerate(_WIDTHS):
@@ -43,7 +43,7 @@ def _write_report(book: Any, name: str, answers: Sequence[Answer]) -> None:
             _write(sheet, row, column, cell, bold if spreads and column < len(cells) - 1 else style)
 
 
-def _lines(answer: Answer) -> Iterator[tuple[Sequence[str], bool, bool]]:
+def _lines(answer: Report) -> Iterator[tuple[Sequence[str], bool, bool]]:
     """Each row's cells, whether it is a title, and whether its last cell spreads over the remaining columns."""
     yield [answer.question], True, True
     for block in answer.blocks:
@@ -60,14 +60,14 @@ def _lines(answer: Answer) -> Iterator[tuple[Sequence[str], bool, bool]]:
     yield [], False, False
 
 
-def _figures(answers: Sequence[Answer], say: Wording) -> dict[str, list[list[Cell]]]:
-    tallies = [(say("work_orders" if isinstance(t, WorkTally) else "alarms"), t) for a in answers for t in a.tallies]
+def _figures(answers: Sequence[Report], say: Wording) -> dict[str, list[list[Cell]]]:
+    tallies = [(say(t.of), t) for a in answers for t in a.tallies]
     return {
         "equipment": [
             [m.id, say.urgency(m.urgency), m.reason, ", ".join(m.alarms), m.cost] for a in answers for m in a.equipment
         ],
         "parts": [
-            [p.code, p.name, p.needed, p.stock, p.short, p.min_stock, p.price, p.lead_days, p.location]
+            [p.code, p.name, p.needed, p.stock, p.short, p.min_stock, p.price, p.lead_days, p.location, p.reserved]
             for answer in answers
             for p in answer.parts
         ],
@@ -81,7 +81,7 @@ def _figures(answers: Sequence[Answer], say: Wording) -> dict[str, list[list[Cel
     }
 
 
-def _write_figures(book: Any, name: str, header: Sequence[str], rows: Sequence[Sequence[Cell]]) -> None:
+def write_figures(book: Any, name: str, header: Sequence[str], rows: Sequence[Sequence[Cell]]) -> None:
     sheet = book.add_worksheet(name)
     bold, whole = book.add_format({"bold": True, "bottom": 1}), book.add_format({"num_format": "#,##0"})
     for row, cells in enumerate([header, *rows]):

@@ -23,6 +23,7 @@ from seolbi.manuals.entry import Entry
 from seolbi.messages import Message, message
 from seolbi.plant.codes import code_key
 from seolbi.plant.cost import known_sum
+from seolbi.plant.orders import Hold
 from seolbi.plant.records import Gauge, Part
 from seolbi.plant.urgency import URGENCIES
 from seolbi.report.repairs import Demand, Repair, demands, remedy_for, repair_of, searches_for
@@ -109,7 +110,10 @@ class Findings:
 
     @cached_property
     def demands(self) -> dict[str, Demand]:
-        return demands(self.costed, self.parts)
+        holds: dict[str, tuple[Hold, ...]] = {}
+        for stock in self.evidence(Stock):
+            holds |= {each.part: tuple(hold for hold in stock.holds if hold.part == each.part) for each in stock.holds}
+        return demands(self.costed, self.parts, holds)
 
     @cached_property
     def machine_costs(self) -> dict[str, float | None]:

@@ -5,7 +5,7 @@ from html import escape
 from importlib.resources import files
 
 from seolbi.messages import Language
-from seolbi.report.answer import Answer
+from seolbi.report.answer import Report
 from seolbi.report.document import (
     Block,
     Bullets,
@@ -20,7 +20,7 @@ from seolbi.report.document import (
 )
 
 
-def as_html(answers: Sequence[Answer]) -> str:
+def as_html(answers: Sequence[Report]) -> str:
     articles = (
         "\n".join([f'<article lang="{a.language}">', tag("h1", a.question), *map(block_html, a.blocks), "</article>"])
         for a in answers
@@ -29,7 +29,7 @@ def as_html(answers: Sequence[Answer]) -> str:
 
 
 def page(title: str, language: Language, body: Iterable[str], more_style: str = "") -> str:
-    style = files(__package__).joinpath("report.css").read_text(encoding="utf-8") + more_style
+    style = files(__package__).joinpath("static", "report.css").read_text(encoding="utf-8") + more_style
     head = [
         f'<!doctype html>\n<html lang="{language}">\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',

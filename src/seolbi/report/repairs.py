@@ -9,6 +9,7 @@ from seolbi.manuals.library import applies_to
 from seolbi.messages import Message, message
 from seolbi.plant.codes import code_key
 from seolbi.plant.cost import Need, known_sum, names_parts, times
+from seolbi.plant.orders import Hold, stock_for
 from seolbi.plant.records import Part
 
 
@@ -82,12 +83,18 @@ class Repair:
 class Demand:
     part: Part
     needed: float
+    available: float | None  # the stock, less what approved orders hold for other repairs
+    holds: tuple[Hold, ...]
+
+    @property
+    def reserved(self) -> float:
+        return sum(hold.quantity for hold in self.holds)
 
     @property
     def short(self) -> float | None:
-        if self.part.stock is None:
+        if self.available is None:
             return None if self.needed else 0
-        return max(self.needed - max(self.part.stock, 0), 0)
+        return max(self.needed - self.available, 0)
 
 
 def repair_of(
@@ -118,10 +125,16 @@ def remedy_for(model: str, searches: Iterable[ManualSearch]) -> Remedy | None:
     return min(fitting, key=lambda remedy: not remedy.entry.model, default=None)
 
 
-def demands(repairs: Iterable[Repair], parts: Mapping[str, Part]) -> dict[str, Demand]:
+def demands(
+    repairs: Sequence[Repair], parts: Mapping[str, Part], holds: Mapping[str, tuple[Hold, ...]]
+) -> dict[str, Demand]:
     """Needs are summed first: two machines cannot both have the last bearing."""
     needed: defaultdict[str, float] = defaultdict(float)
     for repair in repairs:
         for line in repair.lines:
             needed[line.need.code] += line.need.quantity
-    return {code: Demand(part, needed[code]) for code, part in parts.items()}
+    ours = [(repair.status.machine.id, repair.problem.code) for repair in repairs if repair.status and repair.problem]
+    return {
+        code: Demand(part, needed[code], stock_for(part, holds.get(code, ()), ours), holds.get(code, ()))
+        for code, part in parts.items()
+    }

@@ -3,13 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Protocol
 
-from seolbi.manuals.entry import Entry
 from seolbi.messages import Argument, Language, message
 from seolbi.plant.periods import Period
 from seolbi.plant.records import WorkOrder
 from seolbi.plant.roster import ALL, Roster
 from seolbi.plant.urgency import Urgency
+
+
+class Placed(Protocol):
+    """An entry, or a citation of one."""
+
+    @property
+    def file(self) -> str: ...
+    @property
+    def page(self) -> int | None: ...
+    @property
+    def section(self) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -72,7 +83,7 @@ class Wording:
             return f"{period.since:%Y-%m-%d %H:%M} ~ {period.until:%Y-%m-%d %H:%M} {period.shift}".strip()
         return " ~ ".join(dict.fromkeys(f"{day:%Y-%m-%d}" for day in (period.since, period.until - timedelta(days=1))))
 
-    def source(self, entry: Entry) -> str:
+    def source(self, entry: Placed) -> str:
         page = self("page", page=entry.page) if entry.page else ""
         return f"{entry.file}{page} § {entry.section}"
 

@@ -8,8 +8,10 @@ from pathlib import Path
 
 from seolbi.messages import SeolbiError
 
+Address = Path | str  # SQLite's file, or PostgreSQL's URL
+
 FILE_NAME = "seolbi.sqlite"
-REVISION = "0002"  # revisions count up, so a newer store is known without Alembic
+REVISION = "0003"  # revisions count up, so a newer store is known without Alembic
 _RUNS_REVISION = "0001"  # the last to change the table of runs; the rest is added when something needs it
 _LOCK_SECONDS = 1.0
 # What the migrations give; a test holds the two together.
@@ -76,5 +78,5 @@ class Appender:
 
 
 def storable(text: str) -> str:
-    """SQLite refuses lone surrogates: a model's half of an emoji, or a folder's name in CP949."""
-    return text.encode(errors="backslashreplace").decode()
+    """Databases refuse lone surrogates (a model's half of an emoji, a folder's name in CP949), and PostgreSQL a NUL."""
+    return text.encode(errors="backslashreplace").decode().replace("\0", "\ufffd")

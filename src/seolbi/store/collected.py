@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, func, insert, or_, select, update
 
 from seolbi.plant.records import Alarm
+from seolbi.store.appending import Address
 from seolbi.store.database import Store, restored, stored
 from seolbi.store.marks import read_mark, write_mark
 from seolbi.store.schema import alarms, gaps
@@ -51,8 +51,8 @@ class Among:
 
 
 class Collected:
-    def __init__(self, path: Path, plant: str) -> None:
-        self._store, self._plant = Store(path), plant
+    def __init__(self, address: Address, plant: str) -> None:
+        self._store, self._plant = Store(address), plant
         self._own = alarms.c.plant == plant
         self._own_by_id = alarms.c.plant + "" == plant  # keeps SQLite from walking the plant's whole index
         self._codes: dict[str, str] = {}

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any, Literal
 
 from sqlalchemy import delete, insert, select
 
+from seolbi.store.appending import Address
 from seolbi.store.database import Store
 from seolbi.store.marks import read_mark, write_mark
 from seolbi.store.schema import outbox
@@ -22,8 +22,8 @@ class Notice:
 
 
 class Outbox:
-    def __init__(self, path: Path, plant: str) -> None:
-        self._store, self._plant = Store(path), plant
+    def __init__(self, address: Address, plant: str) -> None:
+        self._store, self._plant = Store(address), plant
 
     def memory(self) -> Any:
         with self._store.transaction(writes=False) as db:

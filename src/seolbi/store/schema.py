@@ -1,6 +1,16 @@
 """The tables as they are today. Times are UTC, since SQLite drops offsets."""
 
-from sqlalchemy import JSON, Column, DateTime, Index, Integer, MetaData, Table, Text
+from sqlalchemy import JSON, Boolean, Column, DateTime, Dialect, Index, Integer, MetaData, Table, TypeDecorator, types
+
+from seolbi.store.appending import storable
+
+
+class Text(TypeDecorator[str]):
+    impl, cache_ok = types.Text, True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and storable(value)
+
 
 metadata = MetaData()
 
@@ -68,5 +78,69 @@ outbox = Table(
     Column("kind", Text, nullable=False),
     Column("title", Text, nullable=False),
     Column("body", Text, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+# What a run needs besides, when it was asked through the server.
+turns = Table(
+    "turns",
+    metadata,
+    Column("run_id", Integer, primary_key=True, autoincrement=False),
+    Column("asker", Text, nullable=False),
+    Column("conversation", Text, nullable=False),
+    Column("blocks", Text, nullable=False),  # the report, apart from any format
+    Column("memory", Text, nullable=False),  # the calls and their results, for the next question
+    Index("turns_by_conversation", "conversation"),
+)
+
+flags = Table(
+    "flags",
+    metadata,
+    Column("plant", Text, primary_key=True),
+    Column("run_id", Integer, primary_key=True, autoincrement=False),
+    Column("flagger", Text, primary_key=True),
+    Column("details", JSON, nullable=False),  # with the questions, so that it outlasts a pruned run
+)
+
+orders = Table(
+    "orders",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("plant", Text, nullable=False),
+    Column("equipment", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("details", JSON, nullable=False),
+    Index("orders_by_state", "plant", "state"),
+    sqlite_autoincrement=True,
+)
+
+users = Table(
+    "users",
+    metadata,
+    Column("plant", Text, primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("role", Text, nullable=False),
+    Column("password", Text, nullable=False),  # an Argon2 hash
+    Column("active", Boolean, nullable=False),  # removing the last user must not open the server to all
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("plant", Text, nullable=False),
+    Column("owner", Text, nullable=False),
+    Column("expires_at", DateTime),  # a browser's session; an API token lasts until it is revoked
+)
+
+audit = Table(
+    "audit",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("plant", Text, nullable=False),
+    Column("at", DateTime, nullable=False),
+    Column("who", Text, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("subject", Text, nullable=False),
     sqlite_autoincrement=True,
 )

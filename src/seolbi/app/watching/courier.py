@@ -18,10 +18,10 @@ _MOST_PASSED_OVER = 5
 
 
 class Courier:
-    def __init__(self, url: str, outbox: Outbox, warn: Callable[[Message], None]) -> None:
+    def __init__(self, url: str, outbox: Outbox, may_send: Callable[[], bool], warn: Callable[[Message], None]) -> None:
         # By the URL as it is written, so that a renewed secret still gets what was waiting.
         self.target = hashlib.sha256(url.encode()).hexdigest()[:16]
-        self._outbox, self._warn = outbox, warn
+        self._outbox, self._may_send, self._warn = outbox, may_send, warn
         self._apprise, whole = Apprise(), address(url)
         self._scheme = whole.partition("://")[0][:20] if "://" in whole else "?"
         # Left to itself, Apprise sends a long report whole, and a chat service refuses it.
@@ -62,7 +62,7 @@ class Courier:
         """After half a minute of failures it tries the next one too: the target may refuse just this message."""
         refused, in_a_row = 0, 0
         try:
-            while waiting := self._outbox.next_for(self.target, after=refused):
+            while self._may_send() and (waiting := self._outbox.next_for(self.target, after=refused)):
                 id, notice = waiting
                 if self._apprise.notify(notice.body, notice.title, notice.kind, body_format="markdown"):
                     self._outbox.delivered(id)

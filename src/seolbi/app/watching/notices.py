@@ -1,16 +1,15 @@
 """The watcher's messages. Each body is an ordinary report, written by the playbook from a fresh read."""
 
 from collections.abc import Collection, Iterator, Sequence
-from pathlib import Path
 
-from seolbi.agent import Call, Run
+from seolbi.agent import Call
+from seolbi.app.background import wait_for
 from seolbi.app.plant import Plant
 from seolbi.app.site import Site
 from seolbi.app.watching.incidents import Incident, News
 from seolbi.maintenance.evidence import MachineStatus
 from seolbi.maintenance.floor import Floor
-from seolbi.maintenance.question.mentions import Mentions
-from seolbi.maintenance.question.reading import Reading
+from seolbi.maintenance.question.reading import given_reading
 from seolbi.maintenance.tools.shared import ALARMS, LONGEST_ARGUMENT, MANUAL, STATUS
 from seolbi.maintenance.tools.status import read_statuses
 from seolbi.messages import Argument, Language, message
@@ -25,13 +24,6 @@ _MOST_LOOKUPS = 20
 
 
 class Reporter(Plant):
-    """Answers with given calls, so that no machine's name has to survive being read as a question."""
-
-    def __init__(self, folder: Path) -> None:
-        super().__init__(folder)
-        self._calls: tuple[Call, ...] = ()
-        self._cues: frozenset[str] = frozenset()
-
     @property
     def site(self) -> Site:
         return self._site
@@ -44,11 +36,11 @@ class Reporter(Plant):
             gone = {id: each for id, each in news.urgent.items() if each.quiet_since}
             lookups = [Call(MANUAL, {"query": code, "model": id}) for id in gone for code in gone[id].faults if code]
             lines = [self._say("brief", machine=id, faults=_counted(each)) for id, each in gone.items()]
-            report = self._report(title, [_status(news.urgent, known), *lookups[:_MOST_LOOKUPS]])
+            report = self._text(title, [_status(news.urgent, known), *lookups[:_MOST_LOOKUPS]])
             yield Notice("failure", title, f"{as_markdown([Bullets(lines)])}\n\n{report}".strip())
         if news.silent:
             title = self._title("silent", list(news.silent))
-            yield Notice("warning", title, self._report(title, [_status(news.silent, known)]))
+            yield Notice("warning", title, self._text(title, [_status(news.silent, known)]))
         if news.cleared:
             read = read_statuses(floor, [id for id in news.cleared if id in known], whole_plant=False)
             statuses = {status.machine.id: status for status in read}
@@ -58,7 +50,7 @@ class Reporter(Plant):
     def handover(self, shift: Period) -> Notice:
         title = self._title("handover", [Wording(self._language, "").period(shift)])
         return Notice(
-            "info", title, self._report(title, [Call(STATUS), Call(ALARMS, {"period": shift.name})], "handover")
+            "info", title, self._text(title, [Call(STATUS), Call(ALARMS, {"period": shift.name})], "handover")
         )
 
     def _cleared(self, id: str, incident: Incident, status: MachineStatus | None) -> str:
@@ -68,13 +60,10 @@ class Reporter(Plant):
             now = f"{message(f'urgency.{status.urgency}').text(self._language)} ({status.reason.text(self._language)})"
         return self._say("over", machine=id, minutes=minutes, faults=_counted(incident) or "-", now=now)
 
-    def _report(self, title: str, calls: Sequence[Call], *cues: str) -> str:
-        self._calls, self._cues = tuple(calls), frozenset({"now", *cues})
-        return self.ask(title).text
-
-    def _read(self, question: str, floor: Floor, past: Sequence[Run]) -> Reading:
-        said = Mentions(machines=(), machine_codes=(), cues=self._cues, masked="", prose="")
-        return Reading(said, self._language, self._calls)
+    def _text(self, title: str, calls: Sequence[Call], *cues: str) -> str:
+        answer = wait_for(self._report(title, given_reading(calls, self._language, "now", *cues)))
+        self._record(answer)
+        return answer.text
 
     def _title(self, key: str, items: Sequence[str]) -> str:
         title = self._say(key, what=Wording(self._language, "").some(items, 4))

@@ -1,6 +1,5 @@
 """One pass after another: read, collect, decide what to tell, and save that with the messages."""
 
-import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from seolbi.app.folders import index_folder, plant_key
+from seolbi.app.folders import index_folder
 from seolbi.app.watching.collecting import collect
 from seolbi.app.watching.courier import Courier
 from seolbi.app.watching.faults import SeenFaults
@@ -21,7 +20,7 @@ from seolbi.maintenance.tools.status import read_statuses
 from seolbi.messages import Message, SeolbiError, message
 from seolbi.plant.shifts import last_ended
 from seolbi.sources.protocol import QUESTION_BEGAN
-from seolbi.store.appending import FILE_NAME
+from seolbi.store.lease import lease_on
 from seolbi.store.outbox import Notice, Outbox
 
 _LAST_DELIVERY_SECONDS = 10
@@ -35,18 +34,30 @@ class _Memory(BaseModel):
 
 class Watcher:
     def __init__(
-        self, folder: Path, notify: Sequence[str], show: Callable[[Notice], None], tell: Callable[[Message], None]
+        self,
+        folder: Path,
+        notify: Sequence[str],
+        show: Callable[[Notice], None],
+        tell: Callable[[Message], None],
+        *,
+        stands_by: bool = False,
     ) -> None:
+        """With `stands_by`, another watcher is no error: this one takes over when that one ends."""
         self._show, self._tell = show, tell
         self._troubles: set[str] = set()
         with ExitStack() as opened:
             self._reporter = opened.enter_context(Reporter(folder))
             self._site = site = self._reporter.site
-            opened.enter_context(closing(_sole_watcher(index_folder(folder, site.data))))
-            self._outbox = opened.enter_context(closing(Outbox(site.data / FILE_NAME, plant_key(site.data, folder))))
+            index = index_folder(folder, site.data)
+            self._lease = opened.enter_context(
+                closing(lease_on(site.store[0], index.with_name(f"{index.name}-watch.lock")))
+            )
+            self._outbox = opened.enter_context(closing(Outbox(*site.store)))
             urls = dict.fromkeys([*site.config.watch.notify, *notify])
-            self._couriers = [Courier(url, self._outbox, tell) for url in urls]
-            self._saved = _Memory.model_validate(self._outbox.memory() or {})
+            self._couriers = [Courier(url, self._outbox, self._lease.is_held, tell) for url in urls]
+            self._saved: _Memory | None = None
+            if not self._take_over() and not stands_by:
+                raise SeolbiError("watch.already_running")
             for courier in self._couriers:
                 courier.start()
                 opened.callback(courier.close, _LAST_DELIVERY_SECONDS)
@@ -65,18 +76,23 @@ class Watcher:
             stop.wait(max(self._site.config.watch.interval - (time.monotonic() - began), 0))
 
     def look(self) -> None:
+        if not (saved := self._take_over()):
+            return
         QUESTION_BEGAN.set(time.monotonic())
         floor, _ = self._site.refresh()
         floor.catch_up("equipment", "alarms")
         live = self._site.live
         uncollected = collect(live) if live else []
-        memory = self._saved.model_copy(deep=True)
+        memory = saved.model_copy(deep=True)
         new_faults = memory.faults.new(floor, live)
         at_a_glance = read_statuses(floor, list(floor.roster.machines), whole_plant=True, with_history=False)
         urgencies = {status.machine.id: status.urgency for status in at_a_glance}
         news = memory.incidents.observe(urgencies, new_faults, time.time(), self._site.config.watch)
         notices = [*self._reporter.notices(news, floor), *self._handover(floor, memory)]
-        if notices or memory != self._saved:
+        if notices or memory != saved:
+            self._saved = None  # until it is known to be stored
+            if not self._lease.is_held():
+                return
             self._outbox.post(notices, [each.target for each in self._couriers], memory.model_dump(mode="json"))
             self._saved = memory
         for courier in self._couriers if notices else ():
@@ -87,6 +103,18 @@ class Watcher:
 
     def close(self) -> None:
         self._opened.close()
+
+    def _take_over(self) -> _Memory | None:
+        """What the plant's watchers have seen so far, or None while it is another's turn."""
+        if not self._lease.is_held():
+            self._saved = None
+            if not self._lease.take():
+                return None
+        if self._saved is None:
+            self._saved = _Memory.model_validate(self._outbox.memory() or {})
+            for courier in self._couriers:
+                courier.wake()
+        return self._saved
 
     def _handover(self, floor: Floor, memory: _Memory) -> Iterator[Notice]:
         """Of the shift that ended last, also if that was while nobody watched; none for one before the first pass."""
@@ -101,14 +129,3 @@ class Watcher:
         for key in current.keys() - self._troubles:
             self._tell(current[key])
         self._troubles = set(current)
-
-
-def _sole_watcher(index: Path) -> sqlite3.Connection:
-    """SQLite's lock works on every system, and ends with the process however that ends."""
-    lock = sqlite3.connect(index.with_name(f"{index.name}-watch.lock"), timeout=0, isolation_level=None)
-    try:
-        lock.execute("BEGIN EXCLUSIVE")
-    except sqlite3.OperationalError as error:
-        lock.close()
-        raise SeolbiError("watch.already_running") from error
-    return lock

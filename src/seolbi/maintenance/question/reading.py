@@ -35,6 +35,7 @@ class Reading:
     calls: tuple[Call, ...] = ()
     refusal: Refusal | None = None
     wants_readings: bool = False
+    is_given: bool = False  # its calls were chosen by code, and there was no question to read
 
     @property
     def is_complete(self) -> bool:
@@ -53,6 +54,12 @@ class Reading:
     def is_vague(self) -> bool:
         """About upkeep, and too little to go on: a reason to ask back, not to decline."""
         return not self.calls and not self.refusal
+
+
+def given_reading(calls: Sequence[Call], language: Language, *cues: str) -> Reading:
+    """So that no machine's name has to survive being read as a question."""
+    said = Mentions(machines=(), machine_codes=(), cues=frozenset(cues), masked="", prose="")
+    return Reading(said, language, tuple(calls), is_given=True)
 
 
 def read_question(question: str, floor: Floor, history: Sequence[Run] = ()) -> Reading:

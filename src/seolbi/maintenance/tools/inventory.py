@@ -18,6 +18,7 @@ from seolbi.maintenance.tools.shared import (
 )
 from seolbi.messages import message
 from seolbi.plant.codes import CodeBook
+from seolbi.plant.orders import Hold
 from seolbi.plant.records import Part
 from seolbi.plant.roster import ALL
 from seolbi.plant.stockroom import Stockroom
@@ -47,8 +48,10 @@ def inventory_tool(floor: Floor, offers: Offers) -> Tool:
                 caveats += (message("evidence.minimum_unknown", count=unknown),)
             parts = [part for part in parts if part.below_minimum]
         substitutes = {part.code: tuple(room.substitutes(part)) for part in parts if part.substitute}
-        stock = Stock(part_code, below_minimum, tuple(parts), substitutes, caveats=caveats, failures=failures)
-        lines = [_brief(part, substitutes.get(part.code, ())) for part in parts]
+        codes = {part.code for shown in (parts, *substitutes.values()) for part in shown}
+        holds = tuple(hold for hold in floor.orders.holds if hold.part in codes)
+        stock = Stock(part_code, below_minimum, tuple(parts), substitutes, holds, caveats=caveats, failures=failures)
+        lines = [_brief(part, substitutes.get(part.code, ()), holds) for part in parts]
         return Result(stock, some(lines, 10, "\n") or "none", "ok" if parts else "empty", incomplete=bool(failures))
 
     def canonical(args: Arguments) -> Arguments:
@@ -68,11 +71,13 @@ def _by_similar_name(room: Stockroom, typed: str) -> list[str]:
     return [by_name[name] for name in CodeBook(by_name).suggest(typed)]
 
 
-def _brief(part: Part, substitutes: tuple[Part, ...]) -> str:
+def _brief(part: Part, substitutes: tuple[Part, ...], holds: tuple[Hold, ...]) -> str:
+    reserved = sum(hold.quantity for hold in holds if hold.part == part.code)
     return fields(
         [
             part.code,
             f"stock {figure(part.stock)}",
+            reserved and f"reserved {figure(reserved)}",
             part.below_minimum and f"below minimum {figure(part.min_stock)}",
             f"price {figure(part.price)}",
             part.lead_days is not None and f"lead {figure(part.lead_days)} days",

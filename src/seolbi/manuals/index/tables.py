@@ -125,6 +125,10 @@ def entries(db: sqlite3.Connection, kind: str | None, limit: int | None) -> list
     )
 
 
+def entries_of(db: sqlite3.Connection, file: str) -> list[Entry]:
+    return _entries(db.execute(f"{_ENTRY} WHERE name = ? ORDER BY entries.id", (file,)))
+
+
 def titled(db: sqlite3.Connection, match: str) -> list[Entry]:
     """Those that are no alarm and have the FTS5 expression in their title."""
     rows = "SELECT rowid FROM words WHERE words MATCH ?"

@@ -20,7 +20,7 @@ def sentences(found: Findings, say: Wording) -> Iterator[str]:
             return
     parts = _asked_for(found)
     if len(parts) == 1:
-        yield f"{_name(parts[0])}: {_stock(parts[0], say)}, {say('price', price=say.money(parts[0].price))}."
+        yield f"{_name(parts[0])}: {_stock(parts[0], found, say)}, {say('price', price=say.money(parts[0].price))}."
         yield from _substitutes(parts[0], found, say)
     elif parts or (found.evidence(Stock) and not found.looked_up):
         yield say("many_parts", count=len(parts))
@@ -28,9 +28,10 @@ def sentences(found: Findings, say: Wording) -> Iterator[str]:
 
 def blocks(found: Findings, say: Wording) -> Iterator[Block]:
     def row(part: Part) -> list[str]:
-        substitutes = [f"{other.code} ({say.number(other.stock)})" for other in found.substitutes.get(part.code, ())]
+        others = found.substitutes.get(part.code, ())
+        substitutes = [f"{other.code} ({say.number(other.stock)}{_reserved(other, found, say)})" for other in others]
         numbers = [
-            say.number(part.stock),
+            say.number(part.stock) + _reserved(part, found, say),
             say.number(part.min_stock),
             say.money(part.price),
             say.days(part.lead_days),
@@ -49,7 +50,7 @@ def availability(line: PartLine, found: Findings, say: Wording) -> str:
     if line.part is None:
         why = say("stock_not_read" if line.need.listed else "part_not_listed")
         return f"{line.need.code} × {quantity}: {why}"
-    text = f"{_name(line.part)} × {quantity}: {_stock(line.part, say)}."
+    text = f"{_name(line.part)} × {quantity}: {_stock(line.part, found, say)}."
     demand = found.demands[line.part.code]
     if demand.short:
         text += " " + say("shortage", needed=say.number(demand.needed), short=say.number(demand.short))
@@ -67,10 +68,11 @@ def _name(part: Part) -> str:
     return f"{part.code} {part.name}".strip()
 
 
-def _stock(part: Part, say: Wording) -> str:
+def _stock(part: Part, found: Findings, say: Wording) -> str:
     facts = [say("stock", count=say.number(part.stock))]
     if part.below_minimum:
         facts[0] += say("below_minimum", minimum=say.number(part.min_stock))
+    facts[0] += _reserved(part, found, say)
     if part.location:
         facts.append(say("location", location=part.location))
     return ", ".join([*facts, say("lead", lead=say.days(part.lead_days))])
@@ -78,4 +80,11 @@ def _stock(part: Part, say: Wording) -> str:
 
 def _substitutes(part: Part, found: Findings, say: Wording) -> Iterator[str]:
     for other in found.substitutes.get(part.code, ()):
-        yield say("substitute", part=_name(other), count=say.number(other.stock), price=say.money(other.price))
+        count = say.number(other.stock) + _reserved(other, found, say)
+        yield say("substitute", part=_name(other), count=count, price=say.money(other.price))
+
+
+def _reserved(part: Part, found: Findings, say: Wording) -> str:
+    demand = found.demands[part.code]
+    orders = say.some([hold.order for hold in demand.holds], 3)
+    return say("reserved", count=say.number(demand.reserved), orders=orders) if demand.holds else ""

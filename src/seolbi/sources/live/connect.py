@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from seolbi.messages import SeolbiError
+from seolbi.messages import missing_extra
 from seolbi.sources.live.feed import Feed
 from seolbi.sources.live.link import Link
 from seolbi.sources.live.settings import SourceSettings, secrets_in
@@ -41,7 +41,7 @@ def _feeds(source: SourceSettings, name: str, folder: Path, zone: ZoneInfo) -> S
             return [MtconnectFeed(source, zone)]
         case "opcua":
             if not find_spec("asyncua"):
-                raise SeolbiError("live.missing_extra", extra="opcua")
+                raise missing_extra("opcua")
             from seolbi.sources.live.opcua import OpcuaFeed
 
             return [OpcuaFeed(source, folder, zone)]

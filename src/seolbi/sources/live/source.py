@@ -6,14 +6,13 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from datetime import datetime
 from functools import partial
 from zoneinfo import ZoneInfo
 
 from seolbi.messages import Message, message
 from seolbi.plant.codes import code_key
 from seolbi.plant.cost import known_sum
-from seolbi.plant.records import Alarm, Equipment, Gauge, Part, Severity, WorkOrder
+from seolbi.plant.records import Alarm, Equipment, Gauge, Part, Severity, WorkOrder, newest_orders
 from seolbi.sources.files import FileSource
 from seolbi.sources.live.feed import Archive, TableRead
 from seolbi.sources.live.link import Link
@@ -149,7 +148,7 @@ class LiveSource:
         for link, archive in archives:
             orders += link.ask(partial(archive.work_orders, theirs, limit))
         orders = [replace(o, equipment=merged.id_of(o.equipment), alarm_code=merged.code(o.alarm_code)) for o in orders]
-        return sorted(orders, key=lambda order: _seconds(order.date), reverse=True)[:limit]
+        return newest_orders(orders, limit)
 
     def count_work_orders(self, where: Where) -> list[WorkCount]:
         if not self._archives("work_orders"):
@@ -221,11 +220,7 @@ class LiveSource:
 
 
 def _newest_first(alarms: list[Alarm], limit: int | None) -> list[Alarm]:
-    return sorted(alarms, key=lambda alarm: _seconds(alarm.raised_at), reverse=True)[:limit]
-
-
-def _seconds(moment: datetime | None) -> float:
-    return moment.timestamp() if moment else 0
+    return sorted(alarms, key=lambda alarm: alarm.raised_at.timestamp() if alarm.raised_at else 0, reverse=True)[:limit]
 
 
 def _in_zone(alarm: Alarm, zone: ZoneInfo) -> Alarm:

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from seolbi.messages import SeolbiError, message
-from seolbi.ui.cli import asking, evaluating, folder, runs, watching
+from seolbi.ui.cli import asking, evaluating, folder, orders, runs, serving, users, watching
 from seolbi.ui.cli.console import BAD_USAGE, complain
 
 app = typer.Typer(
@@ -17,10 +17,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (asking.ask, asking.chat, folder.init, folder.check, watching.watch):
+for command in (asking.ask, asking.chat, folder.init, folder.check, watching.watch, serving.serve, serving.mcp):
     app.command()(command)
 app.command("eval")(evaluating.evaluate)
-app.add_typer(runs.app, name="runs")
+for name, group in {"runs": runs, "orders": orders, "users": users}.items():
+    app.add_typer(group.app, name=name)
 
 
 def main() -> None:

@@ -2,12 +2,15 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from typing import IO
 
+import typer
 from rich.console import Console
 
-from seolbi.messages import Language, Message
-from seolbi.report.document import printable
+from seolbi.messages import Language, Message, message
+from seolbi.report.document import Block, printable
+from seolbi.report.terminal import print_report
 
 FAILED_CHECK, BAD_USAGE, PARTIAL = 1, 2, 3
 _UNWRAPPED = 1000
@@ -27,6 +30,27 @@ def chosen_language() -> Language | None:
 def in_users_language(message: Message, separator: str = "\n") -> str:
     language = chosen_language()
     return message.text(language) if language else message.text("ko") + separator + message.text("en")
+
+
+def print_blocks(blocks: Sequence[Block]) -> None:
+    print_report(blocks, console_on(sys.stdout))
+
+
+def print_json(text: str) -> None:
+    """JSON leaves some of a terminal's control characters bare; escaped, they mean the same."""
+    print("".join(printable(char) or f"\\u{ord(char):04x}" for char in text))
+
+
+def header(key: str) -> list[str]:
+    return message(key).text(chosen_language() or "ko").split("|")
+
+
+def ask_password(*, twice: bool = False) -> str:
+    """From standard input where that is no terminal; never from an argument, which other users can see."""
+    if not sys.stdin.isatty():
+        return sys.stdin.readline().rstrip("\r\n")
+    label = in_users_language(message("team.password"), " / ")
+    return str(typer.prompt(label, hide_input=True, confirmation_prompt=twice, err=True))
 
 
 def tell(message: Message) -> None:

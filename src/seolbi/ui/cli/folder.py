@@ -1,6 +1,5 @@
 """`seolbi init` and `seolbi check`."""
 
-import sys
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
@@ -11,8 +10,7 @@ from seolbi.app import checkup
 from seolbi.app.folders import create_plant, find_plant
 from seolbi.app.site import Site
 from seolbi.messages import SeolbiError, message
-from seolbi.report.terminal import print_report
-from seolbi.ui.cli.console import FAILED_CHECK, chosen_language, complain, console_on, tell
+from seolbi.ui.cli.console import FAILED_CHECK, chosen_language, complain, print_blocks, tell
 from seolbi.ui.cli.options import PlantFolder
 from seolbi.ui.cli.progress import Waiting
 
@@ -33,5 +31,5 @@ def check(plant: PlantFolder = None) -> None:
     except SeolbiError as error:
         complain(error.message)
         raise typer.Exit(FAILED_CHECK) from error
-    print_report(result.blocks, console_on(sys.stdout))
+    print_blocks(result.blocks)
     raise typer.Exit(FAILED_CHECK if result.errors else 0)

@@ -58,3 +58,4 @@ AnswerFormat = Annotated[
     Format | None, Option("--format", case_sensitive=False, help="Default: by the ending of --output, else text.")
 ]
 Output = Annotated[Path | None, Option("--output", metavar="FILE", help="Write the answer here.")]
+Limit = Annotated[int, Option(min=1, max=100_000, help="How many to list.")]

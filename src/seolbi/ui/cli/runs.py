@@ -12,15 +12,14 @@ from seolbi.app.folders import data_folder, find_plant
 from seolbi.app.recorder import Recorder
 from seolbi.messages import SeolbiError, message
 from seolbi.report.document import Table, one_line, printable
-from seolbi.report.terminal import print_report
-from seolbi.ui.cli.console import chosen_language, console_on, tell
-from seolbi.ui.cli.options import PlantFolder, Trace
+from seolbi.ui.cli.console import header, print_blocks, print_json, tell
+from seolbi.ui.cli.options import Limit, PlantFolder, Trace
+from seolbi.ui.cli.users import office_of
 
 if TYPE_CHECKING:
     from seolbi.store.runs import RunLog
 
 app = typer.Typer(help="List, show and prune past questions.")
-Limit = Annotated[int, typer.Option(min=1, max=100_000, help="How many to list.")]
 
 
 @app.callback(invoke_without_command=True)
@@ -38,8 +37,7 @@ def list_runs(context: typer.Context, plant: PlantFolder = None, limit: Limit = 
         for id, run in _log(plant or context.obj).latest(limit).items()
     ]
     if rows:
-        header = message("runs.header").text(chosen_language() or "ko").split("|")
-        print_report([Table(header, rows, frozenset({0}))], console_on(sys.stdout))
+        print_blocks([Table(header("runs.header"), rows, frozenset({0}))])
     else:
         tell(message("runs.none"))
 
@@ -59,8 +57,7 @@ def show(
     if trace:
         print(run.trace, file=sys.stderr)
     if format == "json":
-        # JSON leaves some of a terminal's control characters bare; escaped, they mean the same.
-        print("".join(printable(char) or f"\\u{ord(char):04x}" for char in run.answer))
+        print_json(run.answer)
     else:
         question = f"> {one_line(run.question)}\n\n" if format == "text" else ""
         print(question + printable(json.loads(run.answer)["text"]))
@@ -80,6 +77,18 @@ def prune(
         raise SeolbiError("runs.prune_what")
     before = None if older_than is None else datetime.now(UTC) - timedelta(days=older_than)
     tell(message("runs.pruned", count=_log(plant or context.obj).prune(before=before, keep=keep or 0)))
+
+
+@app.command()
+def flagged(context: typer.Context, plant: PlantFolder = None) -> None:
+    """The answers that were flagged as wrong, as cases for seolbi eval."""
+    from seolbi.evals.flagged import as_cases
+
+    with office_of(plant or context.obj) as office:
+        if flags := office.conversations.flagged():
+            print(as_cases(flags), end="")
+        else:
+            tell(message("team.nothing_flagged"))
 
 
 def _log(plant: Path | None) -> "RunLog":

@@ -7,15 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, Select, create_engine, make_url
+from sqlalchemy import URL, Connection, Engine, Select, make_url
 from sqlalchemy.exc import ArgumentError
 
 from seolbi.messages import SeolbiError
 from seolbi.sources.live.settings import SqlSettings, address, with_secrets
-
-_DRIVERS = {"postgresql": "postgresql+psycopg", "postgres": "postgresql+psycopg"}
-_DRIVERS |= {"mysql": "mysql+pymysql", "mariadb": "mariadb+pymysql"}
-_EXTRAS = {"psycopg": "postgres", "pymysql": "mariadb"}
+from seolbi.store.drivers import engine_for, with_driver
 
 
 class Database:
@@ -61,13 +58,7 @@ class Database:
             "psycopg": {"connect_timeout": seconds},
             "pymysql": {"connect_timeout": seconds, "read_timeout": seconds + 1},
         }
-        try:
-            driver = url.get_driver_name()
-            return create_engine(url, pool_pre_ping=True, hide_parameters=True, connect_args=options.get(driver, {}))
-        except ModuleNotFoundError as error:
-            if error.name in _EXTRAS:
-                raise SeolbiError("live.missing_extra", extra=_EXTRAS[error.name]) from error
-            raise
+        return engine_for(url, options.get(url.get_driver_name(), {}))
 
     def _url(self) -> URL:
         try:
@@ -77,4 +68,4 @@ class Database:
         if url.get_backend_name() == "sqlite" and url.database and "uri" not in url.query:
             file = (self._folder / url.database).resolve().as_uri()
             return url.set(database=file, query={"mode": "ro", "uri": "true"})
-        return url.set(drivername=_DRIVERS.get(url.drivername, url.drivername))
+        return with_driver(url)

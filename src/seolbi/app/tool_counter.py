@@ -1,0 +1,54 @@
+"""A plant whose tools are called one at a time, by somebody else's agent."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from seolbi.agent import Agent, Call, Decision, Observation, Run, Tool
+from seolbi.agent.model.transcript import shown
+from seolbi.app.plant import Plant
+from seolbi.maintenance.evidence import Evidence, ManualSearch, Status
+from seolbi.report.wording import Wording
+from seolbi.sample import SAMPLE_PLANT
+
+_LONGEST_QUOTE, _MOST_NOTES = 1500, 5
+
+
+@dataclass(frozen=True)
+class _OneCall:
+    call: Call
+    name: str = "caller"
+
+    async def decide(self, run: Run) -> Decision:
+        return Decision(() if run.steps else (self.call,))
+
+
+class ToolCounter(Plant):
+    async def tools(self) -> list[Tool]:
+        return (await self._refreshed())[1].available()
+
+    async def call(self, call: Call) -> tuple[str, bool]:
+        """The result as a model reads it, and whether it failed."""
+        switches = replace(self._switches, menu=False, lookahead=False)
+        run = await Agent(await self.tools(), _OneCall(call), switches=switches, cache=self._cache).run("")
+        [seen] = run.observations
+        lines = [shown(seen, replace(switches, menu=True)), *_what_a_report_would_add(seen)]  # with its leads
+        lines += ["note: this is the fictional sample plant"] * (self._site.folder == SAMPLE_PLANT)
+        return "\n".join(lines), seen.status in ("error", "blocked")
+
+
+def _what_a_report_would_add(seen: Observation) -> Iterator[str]:
+    """Seolbi's own model is spared these, since code writes its report. This caller has no other way to them."""
+    found, say = seen.result.data, Wording("en", "")
+    for remedy in found.remedies if isinstance(found, ManualSearch) else ():
+        text = remedy.entry.text
+        yield f"source: {say.source(remedy.entry)}\n{text[:_LONGEST_QUOTE]}{' …' * (len(text) > _LONGEST_QUOTE)}"
+        if remedy.lockout:
+            yield say("lock_out_first", source=say.source(remedy.lockout))
+    notes = []
+    if isinstance(found, Evidence) and seen.status != "error":
+        notes += [note.text("en") for note in (*found.failures, *found.caveats)]
+    if isinstance(found, Status):
+        notes += [
+            f"{each.machine.id}: {each.reason.text('en')}" for each in found.machines if each.urgency == "unknown"
+        ]
+    yield from (f"not checked: {note}" for note in notes[:_MOST_NOTES])

@@ -1,0 +1,102 @@
+"""The runs as the server knows them: who asked, in which conversation, and which were flagged as wrong."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, delete, insert, select
+
+from seolbi.messages import SeolbiError
+from seolbi.store.appending import LoggedRun
+from seolbi.store.audit import note_deed
+from seolbi.store.database import LARGEST_ID, Store, restored
+from seolbi.store.runs import insert_run
+from seolbi.store.schema import flags, runs, turns
+
+_BOTH = runs.outerjoin(turns, turns.c.run_id == runs.c.id)
+
+
+@dataclass(frozen=True)
+class Turn:
+    asker: str
+    conversation: str
+    blocks: str
+    memory: str
+
+
+@dataclass(frozen=True)
+class ListedRun:
+    id: int
+    asked_at: datetime
+    question: str
+    policy: str
+    outcome: str
+    asker: str | None  # None, like the conversation, where it was not asked through the server
+    conversation: str | None
+
+
+@dataclass(frozen=True)
+class Flag:
+    run_id: int
+    by: str
+    questions: list[str]  # the conversation up to the wrong answer
+    note: str
+    should_say: list[str]
+
+
+class Conversations:
+    def __init__(self, store: Store, plant: str) -> None:
+        self._store, self._plant = store, plant
+
+    def add(self, run: LoggedRun, turn: Turn) -> int:
+        with self._store.transaction() as db:
+            id = insert_run(db, run)
+            db.execute(insert(turns), vars(turn) | {"run_id": id})
+            note_deed(db, self._plant, turn.asker, "ask", f"#{id} {run.question}")
+        return id
+
+    def memories(self, asker: str, conversation: str, limit: int) -> list[str]:
+        """The oldest first."""
+        query = select(turns.c.memory).join(runs, turns.c.run_id == runs.c.id)
+        query = query.where(
+            turns.c.conversation == conversation, turns.c.asker == asker, runs.c.plant + "" == self._plant
+        )
+        with self._store.transaction(writes=False) as db:
+            return list(db.scalars(query.order_by(turns.c.run_id.desc()).limit(limit)))[::-1]
+
+    def latest(self, limit: int, before: int | None = None) -> list[ListedRun]:
+        return self._listed(limit, runs.c.id < (before or LARGEST_ID))
+
+    def of(self, asker: str, conversation: str, limit: int, up_to: int = LARGEST_ID) -> list[ListedRun]:
+        """The oldest first."""
+        return self._listed(limit, turns.c.conversation == conversation, turns.c.asker == asker, runs.c.id <= up_to)[
+            ::-1
+        ]
+
+    def get(self, id: int) -> tuple[ListedRun, str, str | None]:
+        """With its answer's JSON, and its blocks if it has any."""
+        listed = self._listed(1, runs.c.id == id)
+        with self._store.transaction(writes=False) as db:
+            row = db.execute(select(runs.c.answer, turns.c.blocks).select_from(_BOTH).where(runs.c.id == id)).first()
+        if not listed or not row:
+            raise SeolbiError("runs.no_such_run", id=id)
+        return listed[0], row.answer, row.blocks
+
+    def flag(self, flag: Flag) -> None:
+        key = {"plant": self._plant, "run_id": flag.run_id, "flagger": flag.by}
+        with self._store.transaction() as db:
+            db.execute(delete(flags).filter_by(**key))
+            db.execute(insert(flags).values(**key, details=vars(flag)))
+            note_deed(db, self._plant, flag.by, "flag", f"#{flag.run_id} {flag.note}")
+
+    def flagged(self) -> list[Flag]:
+        query = select(flags.c.details).where(flags.c.plant == self._plant).order_by(flags.c.run_id, flags.c.flagger)
+        with self._store.transaction(writes=False) as db:
+            return [Flag(**details) for details in db.scalars(query)]
+
+    def _listed(self, limit: int, *conditions: ColumnElement[bool]) -> list[ListedRun]:
+        columns = (*runs.c["id", "asked_at", "question", "policy", "outcome"], *turns.c["asker", "conversation"])
+        # The sum keeps SQLite from sorting the plant's whole index by id.
+        query = select(*columns).select_from(_BOTH).where(runs.c.plant + "" == self._plant, *conditions)
+        with self._store.transaction(writes=False) as db:
+            rows = db.execute(query.order_by(runs.c.id.desc()).limit(limit))
+            return [ListedRun(id, restored(at), *rest) for id, at, *rest in rows]

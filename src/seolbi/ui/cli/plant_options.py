@@ -1,0 +1,47 @@
+"""The options of every command that answers questions, written once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from inspect import Parameter, Signature, signature
+from typing import Any, TypeVar
+
+from seolbi.agent.model.connect import REQUEST_SECONDS
+from seolbi.app.plant import Plant
+from seolbi.sources.progress import Progress, unreported
+from seolbi.ui.cli.options import BaseUrl, Calls, Context, Model, Off, PlantFolder, Rescue, Summary, Timeout
+from seolbi.ui.cli.progress import loading_bar
+
+P = TypeVar("P", bound=Plant)
+
+
+@dataclass(frozen=True)
+class PlantOptions:
+    plant: PlantFolder = None
+    model: Model = "playbook"
+    base_url: BaseUrl = None
+    off: Off = None
+    rescue: Rescue = True
+    summary: Summary = True
+    context: Context = None
+    timeout: Timeout = REQUEST_SECONDS
+    calls: Calls = "auto"
+
+    def open(self, kind: type[P], indexing: Progress = unreported) -> P:
+        options: dict[str, Any] = vars(self) | {"off": ",".join(self.off or ())}
+        return kind(options.pop("plant"), **options, loading=loading_bar, indexing=indexing)
+
+
+def with_plant_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer sees each field as an option; the command gets them together, as its first argument."""
+    shared = signature(PlantOptions).parameters
+    _, *own = signature(command).parameters.values()
+
+    @wraps(command)
+    def spread(**given: Any) -> None:
+        command(PlantOptions(**{name: given.pop(name) for name in shared}), **given)
+
+    parameters = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in (*shared.values(), *own)]
+    spread.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    spread.__annotations__ = {each.name: each.annotation for each in parameters}
+    return spread

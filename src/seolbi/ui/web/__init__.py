@@ -1,0 +1,1 @@
+"""`seolbi serve`: the pages, and the HTTP API that they and other programs use."""

@@ -1,0 +1,1 @@
+"""The routes under /api. Their JSON is a contract: keys are added, never renamed or dropped."""
