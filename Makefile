@@ -5,10 +5,13 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 QUESTION := A라인 설비 전체 점검해줘
 MODEL := local:HuggingFaceTB/SmolLM2-1.7B-Instruct
 
-.PHONY: demo demo-live demo-model test test-servers test-model bench
+.PHONY: demo demo-web demo-live demo-model test test-servers test-model bench
 
 demo: .venv/base
 	@$(BIN)/seolbi ask --plant src/seolbi/sample/plant "$(QUESTION)"
+
+demo-web: .venv/base
+	@$(BIN)/seolbi serve --plant src/seolbi/sample/plant
 
 demo-live: .venv/base
 	@$(BIN)/seolbi watch --demo
@@ -34,6 +37,7 @@ bench: .venv/base
 	$(BIN)/python benchmarks/sample.py
 	$(BIN)/python benchmarks/large_plant.py
 	$(BIN)/python benchmarks/watching.py
+	$(BIN)/python benchmarks/serving_load.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -55,6 +55,23 @@ def _headline_row(arm: ArmScore, what: str) -> list[str]:
     return [arm.arm, what, f"{arm.right}/{arm.trials}", *effort]
 
 
+def _targets(arms: dict[str, ArmScore]) -> Table:
+    five, baseline, product = arms["five"], arms["baseline"], arms["all"]
+    peer = max(map(arms.get, PEERS), key=lambda arm: (arm.right, -arm.per_question["tokens"]))
+
+    def share(arm: ArmScore, of: ArmScore, what: str, most: float) -> tuple[str, str, bool]:
+        ratio = arm.per_question[what] / of.per_question[what]
+        return f"{arm.arm}: at most {most:.0%} of the {what} of {of.arm}", f"{ratio:.1%}", ratio <= most
+
+    rows = [
+        share(five, baseline, "tokens", 0.5),
+        ("five: right as often as baseline", f"{five.right} to {baseline.right}", five.right >= baseline.right),
+        ("all: right on 85%", f"{product.share:.1%}", product.share >= 0.85),
+        *(share(arms[name], peer, what, 0.2) for name in ("all", "all-summary") for what in ("tokens", "seconds")),
+    ]
+    return Table(["Target", "Measured", "Verdict"], [[a, b, "met" if met else "missed"] for a, b, met in rows])
+
+
 def generated() -> dict[Path, str]:
     """Each file as it should be."""
     whole = ScoreTables(every := scores(), "en")
@@ -62,6 +79,7 @@ def generated() -> dict[Path, str]:
     compared = {name: ScoreTables(scores(pairs), "en") for name, pairs in PAIRS.items()}
     rows = [_headline_row(arms[name], what) for name, what in HEADLINE.items()]
     blocks = {
+        "targets": _targets(arms),
         "answers": whole.answers(),
         "effort": whole.effort(),
         "words": whole.words(),

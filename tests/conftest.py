@@ -1,4 +1,5 @@
 import os
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import settings
 from seolbi import Plant
 from seolbi.sample import SAMPLE_PLANT
 
-from plants import SMALL
+from plants import write_plant
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -35,17 +36,7 @@ def sample():
 
 @pytest.fixture
 def folder(tmp_path):
-    """Writes the small plant with some files changed; None leaves a file out."""
-
-    def write(changes=None):
-        root = tmp_path / "plant"
-        for name, text in (SMALL | (changes or {})).items():
-            if text is not None:
-                (root / name).parent.mkdir(parents=True, exist_ok=True)
-                (root / name).write_text(text, encoding="utf-8")
-        return root
-
-    return write
+    return partial(write_plant, tmp_path / "plant")
 
 
 @pytest.fixture

@@ -5,8 +5,10 @@ import shutil
 import signal
 import subprocess
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
+import redis
 from sqlalchemy import NullPool, create_engine
 from sqlalchemy.exc import OperationalError
 
@@ -93,6 +95,17 @@ class Mariadb(Server):
         self.start()
         self.run("ALTER DATABASE test CHARACTER SET utf8mb4")
         self.run(f"GRANT ALL ON test.* TO mes@'127.0.0.1' IDENTIFIED BY '{PASSWORD}'")
+
+
+class Redis(Server):
+    def create(self):
+        self.command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.start()
+
+    def _answers(self):
+        with suppress(redis.RedisError), redis.from_url(self.url) as client:
+            return client.ping()
 
 
 class Sqlite(Server):

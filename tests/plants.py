@@ -42,6 +42,15 @@ W4,MX-01,2026-03-01,preventive,급유,,1,10000
 }
 
 
+def write_plant(root, changes=None):
+    """The small plant with some files changed; None leaves a file out."""
+    for name, text in (SMALL | (changes or {})).items():
+        if text is not None:
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_text(text, encoding="utf-8")
+    return root
+
+
 def urgencies(answer):
     return {machine.id: machine.urgency for machine in answer.equipment}
 

@@ -1,24 +1,76 @@
 import re
+import shlex
+import tomllib
 from pathlib import Path
 
 import pytest
+import typer
+from typer.testing import CliRunner
+
+from seolbi import Plant
+from seolbi.app.config import PlantConfig
+from seolbi.maintenance import toolbox
+from seolbi.ui.cli import app
+
+from evaluation_figures import generated
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-EXAMPLES = {
-    f"{page.name}:{number}": code
-    for page in PAGES
-    for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.S))
-}
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+# Only parsed here: these run until they are stopped, or need a model, and have tests of their own.
+NOT_RUN = re.compile(r"^seolbi (serve|watch|mcp)|--model|\$")
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
-def test_python_examples_run(name, tmp_path, monkeypatch):
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
+
+
+@each_page
+def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    exec(EXAMPLES[name], {})
+    monkeypatch.setenv("SEOLBI_DATA_DIR", str(tmp_path / "data"))
+    (tmp_path / "benchmarks").symlink_to(ROOT / "benchmarks")
+    (tmp_path / "ours.yaml").write_text("".join(blocks(page, "yaml")), encoding="utf-8")
+    for code in blocks(page, "python"):
+        exec(code, {})
+    for line in (line for block in blocks(page, "sh") for line in block.replace("\\\n", "").splitlines()):
+        words = shlex.split(line, comments=True)
+        if words[:1] == ["make"]:
+            assert f"\n{words[1]}:" in (ROOT / "Makefile").read_text(encoding="utf-8")
+        elif words[:1] == ["seolbi"] and NOT_RUN.search(line):
+            known = [word for word in words[2:] if not word.startswith("$")]
+            typer.main.get_command(app).commands[words[1]].make_context("seolbi", known)
+        elif words[:1] == ["seolbi"]:
+            typed = "" if words[1] == "chat" else "a password\n"
+            assert CliRunner().invoke(app, words[1:], typed, catch_exceptions=False).exit_code == 0, line
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_tool_that_a_contributor_is_shown_answers(folder, monkeypatch):
+    [example], module = blocks(ROOT / "docs/contributing.md", "python"), {}
+    exec(example, module)
+    [line] = re.findall(r"`(Kit\(.*?\))`", (ROOT / "docs/contributing.md").read_text(encoding="utf-8"))
+    monkeypatch.setattr(toolbox, "KITS", [*toolbox.KITS, eval(line, module | {"Kit": toolbox.Kit})])
+    with Plant(folder()) as plant:
+        answer = plant.ask("MX-02 별칭이 뭐야?")
+        assert answer.outcome == "answered" and "| MX-02 | 큰놈 |" in answer.text and "OV-01" not in answer.text
+        assert plant.ask("nicknames of MX-09").outcome == "not_found"
+
+
+@each_page
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!http)([\w./-]+\.(?:md|png))", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!http)([\w./-]*)(?:#([\w-]+))?\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
+            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings], file
+
+
+def test_the_evaluations_figures_are_those_of_the_saved_trials():
+    for path, text in generated().items():
+        assert path.read_text(encoding="utf-8") == text, "run benchmarks/evaluation_figures.py"
+
+
+def test_settings_in_the_docs_are_valid():
+    settings = [PlantConfig.model_validate(tomllib.loads(block)) for page in PAGES for block in blocks(page, "toml")]
+    assert sum(len(each.sources) for each in settings) >= 3

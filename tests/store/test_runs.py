@@ -50,7 +50,7 @@ def test_processes_that_migrate_at_once_lose_nothing(tmp_path):
         db.execute("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)")
     program = (
         "import sys, seolbi.store.database; from seolbi.store.appending import *; print(flush=True); input();"
-        "Appender(sys.argv[1]).append(LoggedRun('p', datetime.now(), *'abcde'))"
+        "Appender(Path(sys.argv[1])).append(LoggedRun('p', datetime.now(), *'abcde'))"
     )
     command = [sys.executable, "-c", program, tmp_path / "s"]
     writers = [subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) for _ in range(2)]

@@ -10,7 +10,8 @@ from pydantic_core import ErrorDetails
 
 from seolbi.messages import Language, SeolbiError
 from seolbi.plant.profile import Profile
-from seolbi.sources.live.settings import KINDS, Settings, SourceSettings
+from seolbi.sources.live.kinds import KINDS, AnySource
+from seolbi.sources.live.settings import Settings
 from seolbi.sources.mapping import TableMapping
 from seolbi.sources.protocol import TABLES, Table
 from seolbi.sources.text import read_text
@@ -30,7 +31,7 @@ class WatchSettings(Settings):
 
 class PlantConfig(Profile):
     tables: dict[Table, TableMapping] = {}  # noqa: RUF012 (pydantic copies defaults)
-    sources: tuple[SourceSettings, ...] = ()
+    sources: tuple[AnySource, ...] = ()
     watch: WatchSettings = WatchSettings()
 
 

@@ -105,7 +105,7 @@ class Plant:
         """`language` is for a first question that is nothing but codes."""
         floor, toolbox = await self._refreshed()
         past = [answer.run for answer in history[-REMEMBERED_QUESTIONS:]]
-        reading = given or read_question(question, floor, past)
+        reading = given or toolbox.asked_for(read_question(question, floor, past))
         agent = self._agent(toolbox, Playbook(floor, reading), reading)
         async for event in agent.events(question, past, fresh=reading.wants_fresh, note=note_on(reading)):
             yield event

@@ -93,7 +93,7 @@ class Site:
 
         links = list(links_to(config.sources, self.folder, self._index, config.timezone))
         named = zip(source_names(config.sources), config.sources, strict=True)
-        recorded = [name for name, source in named if source.kind != "sql" and source.history]
+        recorded = [name for name, source in named if getattr(source, "history", False)]
         return LiveSource(self._source, links, Collected(*self.store), recorded, config.timezone)
 
     def _config_stamp(self) -> str:

@@ -1,4 +1,4 @@
-"""What the five tools return. The report is rendered from these and from nothing else."""
+"""What the tools return. The report is rendered from these and from nothing else."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -129,3 +129,13 @@ class Stock(Evidence):
     parts: tuple[Part, ...]
     substitutes: Mapping[str, tuple[Part, ...]]
     holds: tuple[Hold, ...] = ()  # on these parts and their substitutes, the first approved first
+
+
+@dataclass(frozen=True)
+class Sheet(Evidence):
+    """A table that the report shows as it is: for a further tool, which then needs no section of its own."""
+
+    title: str
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    source: str

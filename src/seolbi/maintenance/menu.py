@@ -92,6 +92,9 @@ class Menu:
 
         return self._offer(run, choices)
 
+    def unrestricted(self, run: Run) -> Offer | None:
+        return self._offer(run, lambda view: {})
+
     def _offer(self, run: Run, choices: Callable[["_View"], dict[str, Choice]]) -> Offer | None:
         view = self._views.get(run)
         if view is None or view.seen != len(run.observations):

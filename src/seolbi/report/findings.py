@@ -14,6 +14,7 @@ from seolbi.maintenance.evidence import (
     MachineStatus,
     ManualSearch,
     Missing,
+    Sheet,
     Status,
     Stock,
 )
@@ -158,7 +159,7 @@ class Findings:
 
     @property
     def has_results(self) -> bool:
-        return bool(self.evidence(Status) or self.explanations or self.evidence(History) or self.evidence(Stock))
+        return bool(self.explanations) or any(map(self.evidence, (Status, History, Stock, Sheet)))
 
     @cached_property
     def suggestions(self) -> list[str]:

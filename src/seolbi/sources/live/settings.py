@@ -2,16 +2,20 @@
 
 import os
 import re
-from collections.abc import Callable
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
 from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from seolbi.messages import SeolbiError
+from seolbi.messages import SeolbiError, missing_extra
 from seolbi.plant.records import Severity, State
+from seolbi.sources.live.feed import Feed
 from seolbi.sources.mapping import ColumnMapping
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
@@ -47,10 +51,15 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
-class _Source(Settings):
+class SourceSettings(Settings):
+    """A kind of source adds `kind` and its own keys, and imports its libraries only in `feeds`."""
+
     url: str = Field(min_length=1)
     name: str = ""
     timeout: float = Field(default=5, gt=0, le=300)
+
+    @abstractmethod
+    def feeds(self, name: str, folder: Path, zone: ZoneInfo) -> Sequence[Feed]: ...
 
 
 class Query(ColumnMapping):
@@ -60,7 +69,7 @@ class Query(ColumnMapping):
 _Query = Annotated[Query | None, BeforeValidator(lambda each: {"query": each} if isinstance(each, str) else each)]
 
 
-class SqlSettings(_Source):
+class SqlSettings(SourceSettings):
     kind: Literal["sql"]
     equipment: _Query = None
     alarms: _Query = None
@@ -76,6 +85,11 @@ class SqlSettings(_Source):
         if not (self.equipment or self.alarms or self.parts or self.work_orders or self.readings):
             raise ValueError("give a query or view as equipment, alarms, parts, work_orders or readings")
         return self
+
+    def feeds(self, name: str, folder: Path, zone: ZoneInfo) -> Sequence[Feed]:
+        from seolbi.sources.live.sql import sql_feeds
+
+        return sql_feeds(self, name, folder, zone)
 
 
 class GaugeSettings(Settings):
@@ -95,12 +109,17 @@ class MessageAlarms(Settings):
     severity: Severity = "fault"
 
 
-class MtconnectSettings(_Source):
+class MtconnectSettings(SourceSettings):
     kind: Literal["mtconnect"]
     machines: dict[str, str] = {}  # the agent's name: the plant's id
     readings: list[DataItem] = []
     messages: MessageAlarms | None = None
     history: bool = True  # False where a database already keeps these alarms
+
+    def feeds(self, name: str, folder: Path, zone: ZoneInfo) -> Sequence[Feed]:
+        from seolbi.sources.live.mtconnect import MtconnectFeed
+
+        return [MtconnectFeed(self, zone)]
 
 
 def _node(written: object) -> object:
@@ -125,7 +144,7 @@ class OpcuaMachine(Settings):
     readings: list[GaugeNode] = []
 
 
-class OpcuaSettings(_Source):
+class OpcuaSettings(SourceSettings):
     kind: Literal["opcua"]
     machines: list[OpcuaMachine] = Field(min_length=1)
     conditions: bool = True
@@ -149,6 +168,9 @@ class OpcuaSettings(_Source):
             raise ValueError(f"without conditions, {blank[0]} needs a state or an alarm_code node")
         return self
 
+    def feeds(self, name: str, folder: Path, zone: ZoneInfo) -> Sequence[Feed]:
+        if not find_spec("asyncua"):
+            raise missing_extra("opcua")
+        from seolbi.sources.live.opcua import OpcuaFeed
 
-SourceSettings = Annotated[SqlSettings | MtconnectSettings | OpcuaSettings, Field(discriminator="kind")]
-KINDS: dict[str, type[Settings]] = {"sql": SqlSettings, "mtconnect": MtconnectSettings, "opcua": OpcuaSettings}
+        return [OpcuaFeed(self, folder, zone)]

@@ -12,6 +12,7 @@ from seolbi.messages import Language, SeolbiError
 from seolbi.store.appending import storable
 from seolbi.ui.web.rendering import language_of, render
 
+LARGEST_BODY = 64 * 1024
 # Anything else is the plant's files, the store or the model: not the caller's fault, and mendable.
 _UNAVAILABLE = 503
 _STATUSES = {
@@ -64,6 +65,7 @@ def _as_ours(raised: Exception) -> SeolbiError:
         first = raised.errors()[0]  # without its input, which may be a password
         return SeolbiError("web.invalid", where=".".join(map(str, first["loc"]))[:100], cause=first["msg"])
     if isinstance(raised, HTTPException):
-        return SeolbiError({404: "web.not_found", 405: "web.wrong_method"}.get(raised.status_code, "web.unreadable"))
+        key = {404: "not_found", 405: "wrong_method", 413: "too_large"}.get(raised.status_code, "unreadable")
+        return SeolbiError(f"web.{key}", limit=LARGEST_BODY // 1024)
     assert isinstance(raised, SeolbiError)
     return raised

@@ -10,10 +10,9 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from seolbi.messages import SeolbiError
-from seolbi.ui.web.errors import as_problem
+from seolbi.ui.web.errors import LARGEST_BODY, as_problem
 from seolbi.ui.web.server import Server
 
-LARGEST_BODY = 64 * 1024
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 _HEADERS = {
     "Content-Security-Policy": _POLICY,
