@@ -85,6 +85,7 @@ def test_from_the_floor_to_an_approved_order(browser, size, tmp_path):
             page.get_by_role("link", name="Excel 저장").last.click()
         assert saving.value.path().read_bytes().startswith(b"PK")
         press(page, "작업지시 초안: CNC-002 E-4072")
+        page.wait_for_url("**/orders/*")
         expect(page.locator("main")).to_contain_text("구매 요청")
         expect(page.get_by_role("button", name="승인", exact=True)).to_have_count(0)
         order = page.url

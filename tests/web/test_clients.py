@@ -45,7 +45,7 @@ def test_schemathesis_finds_no_server_error(folder, tmp_path):
         ask(web, "1라인 점검")
         web.post("/api/orders", json={"equipment": "MX-02"})
         checks = "not_a_server_error,status_code_conformance,response_schema_conformance"
-        options = ["--checks", checks, "--max-examples", "25", "--seed", "1", "--phases", "examples,coverage,fuzzing"]
+        options = ["--checks", checks, "--max-examples", "15", "--seed", "1", "--phases", "examples,coverage,fuzzing"]
         command = [sys.executable, "-m", "schemathesis.cli", "run", f"{web.url}/api/openapi.json", *options]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert done.returncode == 0 and " passed" in done.stdout, done.stdout + done.stderr

@@ -1,6 +1,7 @@
 """A plant to ask questions of: the files, the tools, a policy and the report, wired together."""
 
 import asyncio
+import math
 import os
 import time
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
@@ -101,9 +102,10 @@ class Plant:
         history: Sequence[Answer | Remembered],
         language: Language = "ko",
         given: Reading | None = None,
+        arrived: float = math.inf,
     ) -> AsyncIterator[Event | Answer]:
         """`language` is for a first question that is nothing but codes."""
-        floor, toolbox = await self._refreshed()
+        floor, toolbox = await self._refreshed(arrived)
         past = [answer.run for answer in history[-REMEMBERED_QUESTIONS:]]
         reading = given or toolbox.asked_for(read_question(question, floor, past))
         agent = self._agent(toolbox, Playbook(floor, reading), reading)
@@ -119,8 +121,10 @@ class Plant:
         """The playbook's, on calls that code has chosen. It is not logged."""
         return [item async for item in self._unrecorded(title, (), given=given) if isinstance(item, Answer)].pop()
 
-    async def _refreshed(self) -> tuple[Floor, Toolbox]:
-        QUESTION_BEGAN.set(began := time.monotonic())
+    async def _refreshed(self, arrived: float = math.inf) -> tuple[Floor, Toolbox]:
+        """A question that has waited since `arrived` shares a read that began meanwhile, within the last second."""
+        now = time.monotonic()
+        QUESTION_BEGAN.set(began := min(max(arrived, now - 1), now))
         return await asyncio.to_thread(self._site.refresh, began)
 
     def _agent(self, toolbox: Toolbox, playbook: Playbook, reading: Reading) -> Agent:

@@ -18,6 +18,7 @@ from seolbi.manuals.index.ranking import best_matches
 from seolbi.manuals.index.tables import ManualFile
 from seolbi.manuals.index.terms import subjects
 from seolbi.manuals.splitting.titles import without_alarm_word
+from seolbi.manuals.subcodes import family_of
 from seolbi.plant.codes import CodeBook, code_key, code_shaped, normalise
 from seolbi.plant.glossary import Glossary
 from seolbi.sources.index_file import IndexDamaged, IndexFile, stamp
@@ -86,6 +87,10 @@ class Manuals:
     def lookup(self, code: str, models: Collection[str] | None = None) -> list[Entry]:
         """The code's own entries: a model's before general ones, exact before ranges, the fullest first."""
         scope = model_keys(models)
+        with self._lock:
+            book = self._current().codes.book(scope)
+        if not any(family_of(each) or book.matches(each) for each in (code, without_alarm_word(code))):
+            return []  # most questions are tried as a code, and opening the index is their dearest step
         return self._read(
             lambda db, state: (
                 state.codes.entries(db, code, scope) or state.codes.entries(db, without_alarm_word(code), scope)

@@ -17,7 +17,7 @@ from seolbi.sources.index_file import IndexDamaged, IndexFile
 from seolbi.sources.indexing import Indexer
 from seolbi.sources.progress import Progress, unreported
 from seolbi.sources.proposal import Proposal, propose
-from seolbi.sources.protocol import AlarmCount, Table, TableInfo, Where, WorkCount
+from seolbi.sources.protocol import TABLES, AlarmCount, Table, TableInfo, Where, WorkCount
 from seolbi.sources.queries import Queries
 from seolbi.sources.table_index import FileKey
 
@@ -48,6 +48,7 @@ class FileSource:
         self._indexer = Indexer(folder, self._index, timezone, mappings, progress)
         self._lock = threading.RLock()
         self._expected: Mapping[FileKey, str] | None = None
+        self._infos: tuple[Mapping[FileKey, str], dict[Table, TableInfo | None]] | None = None
         self._memory: dict[object, tuple[object, Any]] = {}
 
     def refresh(self) -> None:
@@ -82,7 +83,11 @@ class FileSource:
         return proposals
 
     def info(self, table: Table) -> TableInfo | None:
-        return self._recall(lambda catalogue: catalogue.info(table))
+        """Every question asks, so it is kept for as long as the files are the same."""
+        with self._lock:
+            if self._infos is None or self._infos[0] != self._expected:
+                self._infos = self._recall(lambda each: (each.signatures, {name: each.info(name) for name in TABLES}))
+            return self._infos[1][table]
 
     def equipment(self) -> Sequence[Equipment]:
         return self._recall(Catalogue.equipment)

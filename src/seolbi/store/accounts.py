@@ -10,7 +10,7 @@ from typing import Any
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
-from sqlalchemy import Connection, delete, insert, or_, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, or_, select, update
 
 from seolbi.messages import SeolbiError
 from seolbi.plant.people import LOCAL, Person, Role
@@ -23,6 +23,14 @@ SESSION = timedelta(days=14)
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 8, 200
 _HASHER = PasswordHasher()
 _HASHING = threading.Semaphore(2)  # each takes 64 MB
+_TOKENS_OWNER = select(users.c.name, users.c.role).where(
+    tokens.c.digest == bindparam("digest"),
+    tokens.c.plant == bindparam("plant"),
+    or_(tokens.c.expires_at.is_(None), tokens.c.expires_at > bindparam("now")),
+    users.c.plant == tokens.c.plant,
+    users.c.name == tokens.c.owner,
+    users.c.active,
+)
 
 
 class Accounts:
@@ -89,10 +97,9 @@ class Accounts:
         raise SeolbiError("team.wrong_password")
 
     def with_token(self, token: str) -> Person:
-        query = self._active.join(tokens, (tokens.c.plant == users.c.plant) & (tokens.c.owner == users.c.name))
-        is_alive = or_(tokens.c.expires_at.is_(None), tokens.c.expires_at > stored(datetime.now(UTC)))
+        given = {"plant": self._plant, "digest": _digest(token), "now": stored(datetime.now(UTC))}
         with self._store.transaction(writes=False) as db:
-            row = db.execute(query.where(tokens.c.digest == _digest(token), is_alive)).first()
+            row = db.execute(_TOKENS_OWNER, given).first()
         if not row:
             raise SeolbiError("team.sign_in")
         return Person(row.name, row.role)

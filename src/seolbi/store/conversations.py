@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, delete, insert, select
+from sqlalchemy import ColumnElement, bindparam, delete, insert, select
 
 from seolbi.messages import SeolbiError
 from seolbi.store.appending import LoggedRun
@@ -13,6 +13,14 @@ from seolbi.store.runs import insert_run
 from seolbi.store.schema import flags, runs, turns
 
 _BOTH = runs.outerjoin(turns, turns.c.run_id == runs.c.id)
+_PLANT = runs.c.plant + ""  # the sum keeps SQLite from walking the plant's whole index
+_MEMORIES = (
+    select(turns.c.memory)
+    .where(turns.c.conversation == bindparam("conversation"), turns.c.asker == bindparam("asker"))
+    .where(turns.c.run_id == runs.c.id, bindparam("plant") == _PLANT)
+    .order_by(turns.c.run_id.desc())
+    .limit(bindparam("limit"))
+)
 
 
 @dataclass(frozen=True)
@@ -56,12 +64,9 @@ class Conversations:
 
     def memories(self, asker: str, conversation: str, limit: int) -> list[str]:
         """The oldest first."""
-        query = select(turns.c.memory).join(runs, turns.c.run_id == runs.c.id)
-        query = query.where(
-            turns.c.conversation == conversation, turns.c.asker == asker, runs.c.plant + "" == self._plant
-        )
+        given = {"plant": self._plant, "asker": asker, "conversation": conversation, "limit": limit}
         with self._store.transaction(writes=False) as db:
-            return list(db.scalars(query.order_by(turns.c.run_id.desc()).limit(limit)))[::-1]
+            return list(db.scalars(_MEMORIES, given))[::-1]
 
     def latest(self, limit: int, before: int | None = None) -> list[ListedRun]:
         return self._listed(limit, runs.c.id < (before or LARGEST_ID))
@@ -95,8 +100,7 @@ class Conversations:
 
     def _listed(self, limit: int, *conditions: ColumnElement[bool]) -> list[ListedRun]:
         columns = (*runs.c["id", "asked_at", "question", "policy", "outcome"], *turns.c["asker", "conversation"])
-        # The sum keeps SQLite from sorting the plant's whole index by id.
-        query = select(*columns).select_from(_BOTH).where(runs.c.plant + "" == self._plant, *conditions)
+        query = select(*columns).select_from(_BOTH).where(_PLANT == self._plant, *conditions)
         with self._store.transaction(writes=False) as db:
             rows = db.execute(query.order_by(runs.c.id.desc()).limit(limit))
             return [ListedRun(id, restored(at), *rest) for id, at, *rest in rows]

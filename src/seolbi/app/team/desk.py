@@ -1,6 +1,7 @@
 """A plant that a whole team asks. Nothing of a conversation stays in this process, so any replica can go on."""
 
 import asyncio
+import math
 import os
 import secrets
 from collections.abc import AsyncIterator, Mapping
@@ -53,12 +54,12 @@ class Desk(Plant):
         return (await self._refreshed())[0]
 
     async def converse(
-        self, who: Person, question: str, conversation: str | None, language: Language
+        self, who: Person, question: str, conversation: str | None, language: Language, arrived: float = math.inf
     ) -> AsyncIterator[Event | Reply]:
         question = checked_question(question)
         history = await asyncio.to_thread(self._recall, who, conversation) if conversation else []
         conversation = conversation or secrets.token_urlsafe(12)
-        async for item in self._unrecorded(question, history, language):
+        async for item in self._unrecorded(question, history, language, arrived=arrived):
             if isinstance(item, Answer):
                 yield Reply(item, conversation, await asyncio.to_thread(self._remember, who, conversation, item))
             else:

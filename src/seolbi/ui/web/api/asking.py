@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from typing import Annotated
@@ -91,9 +92,9 @@ async def ask_streamed(visit: Visiting, asked: Admitted) -> AsyncIterator[Server
 
 
 async def _answering(visit: Visit, asked: Question) -> AsyncIterator[Event | Reply]:
-    language = asked.language or visit.language
+    language, arrived = asked.language or visit.language, time.monotonic()
     async with visit.server.queue.turn():
-        async for item in visit.desk.converse(visit.person, asked.question, asked.conversation, language):
+        async for item in visit.desk.converse(visit.person, asked.question, asked.conversation, language, arrived):
             if isinstance(item, Reply):
                 visit.server.metrics.count(item.answer)
             yield item
