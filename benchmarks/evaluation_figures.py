@@ -44,9 +44,10 @@ PAIRS = {
 def scores(pairs=()) -> Scores:
     results, cases = Results(ROOT / "benchmarks" / "results"), in_part(read_cases(SAMPLE_QUESTIONS), "test")
     trials = {name: results.trials(name, cases, 1) for name in (*OURS, *PEERS)}
-    if short := [name for name, each in trials.items() if len(each) < len(cases)]:
+    whole = {name: each for name, each in trials.items() if len(each) == len(cases)}
+    if short := [name for name in HEADLINE if name not in whole]:
         raise SystemExit(f"cases are missing or have been edited since: {', '.join(short)}")
-    return scores_of(trials, results.settings(), pairs=pairs)
+    return scores_of(whole, results.settings(), pairs=[pair for pair in pairs if whole.keys() >= set(pair)])
 
 
 def _headline_row(arm: ArmScore, what: str) -> list[str]:
@@ -67,7 +68,12 @@ def _targets(arms: dict[str, ArmScore]) -> Table:
         share(five, baseline, "tokens", 0.5),
         ("five: right as often as baseline", f"{five.right} to {baseline.right}", five.right >= baseline.right),
         ("all: right on 85%", f"{product.share:.1%}", product.share >= 0.85),
-        *(share(arms[name], peer, what, 0.2) for name in ("all", "all-summary") for what in ("tokens", "seconds")),
+        *(
+            share(arms[name], peer, what, 0.2)
+            for name in ("all", "all-summary")
+            if name in arms
+            for what in ("tokens", "seconds")
+        ),
     ]
     return Table(["Target", "Measured", "Verdict"], [[a, b, "met" if met else "missed"] for a, b, met in rows])
 

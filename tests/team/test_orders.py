@@ -150,3 +150,12 @@ def test_the_terminal_does_the_same_and_asks_who_once_there_are_users(folder, tm
     assert (
         CalamineWorkbook.from_path(tmp_path / "orders.xlsx").get_sheet_by_name("작업이력").to_python()[1][0] == number
     )
+
+
+def test_a_finished_repair_is_not_drafted_again_from_its_report(desk):
+    desk.ask("MX-02 점검")
+    [run] = desk.office.conversations.latest(1)
+    order, _ = wait_for(desk.draft(LOCAL, "MX-02", None, "", run.id, "ko"))
+    closed = wait_for(desk.finish(LOCAL, approve(desk, order).id, Work("교체")))
+    assert wait_for(desk.draft(LOCAL, "MX-02", None, "", run.id, "ko")) == (closed, False)
+    assert draft(desk, "MX-02").state == "draft"

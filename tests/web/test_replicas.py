@@ -75,6 +75,7 @@ def test_they_share_conversations_users_and_the_cache_and_outlast_both_servers(r
     eventually(lambda: a.get("/api/health").json()["status"] == "ok")
     assert ask(b, "그거 얼마야?", **talk)["total_cost"] == 75_000
     assert "그거 얼마야?" in seolbi("runs", "--plant", plant).stdout
+    assert seolbi("orders", "show", order["id"]).returncode == 2  # the sample's, which has none
     assert seolbi("runs", "prune", "--keep", 1, "--plant", plant).returncode == 0
     assert postgres.run("SELECT count(*) FROM turns") == [(1,)]
 

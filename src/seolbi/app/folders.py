@@ -63,7 +63,7 @@ def plant_key(data: Path, plant: Path) -> str:
 def store_of(data: Path, plant: Path) -> tuple[Address, str]:
     """The store, and the plant's name in it. A database serves one plant, wherever each replica has its folder."""
     if url := os.environ.get("SEOLBI_DATABASE_URL"):
-        return url, "."
+        return url, "sample" if plant == SAMPLE_PLANT else "."  # a command that forgot --plant touches nothing real
     return data / FILE_NAME, plant_key(data, plant)
 
 

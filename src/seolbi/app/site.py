@@ -60,10 +60,11 @@ class Site:
 
     def edition(self) -> tuple[str, float]:
         """What replicas over the same files and orders agree on, and when a live source was last seen to change."""
-        tables = [info.version for table in TABLES if (info := self._source.info(table))]
-        orders = self._floor.orders
-        changed = max((link.changed_at.timestamp() for link in self.live.links), default=0) if self.live else 0
-        return repr((self._configured, tables, self._manuals.version, orders.version, orders.unread)), changed
+        with self._lock:  # in the middle of a refresh, the tools still have the old rows
+            tables = [info.version for table in TABLES if (info := self._source.info(table))]
+            orders = self._floor.orders
+            changed = max((link.changed_at.timestamp() for link in self.live.links), default=0) if self.live else 0
+            return repr((self._configured, tables, self._manuals.version, orders.version, orders.unread)), changed
 
     def close(self) -> None:
         if self.live:

@@ -92,6 +92,11 @@ class Order(Plan):
     def is_open(self) -> bool:
         return self.state in ("draft", "approved")
 
+    def covers(self, plan: Plan, run_id: int | None) -> bool:
+        """Whether it is the order for that problem: an open one, or the one already done from that very report."""
+        is_same = (self.equipment, self.alarm_code or self.problem) == (plan.equipment, plan.alarm_code or plan.problem)
+        return is_same and (self.is_open or (self.state == "closed" and run_id is not None and run_id == self.run_id))
+
     def as_history(self) -> WorkOrder | None:
         if not (work := self.work):
             return None
@@ -138,7 +143,7 @@ def stock_for(part: Part, holds: Sequence[Hold], repairs: Iterable[tuple[str, st
 
 def purchases_for(plan: Plan, parts: Mapping[str, Part], holds: Sequence[Hold]) -> Iterator[Purchase]:
     for planned in plan.parts:
-        part = parts.get(planned.code, Part(planned.code))
+        part = parts.get(planned.code, Part(planned.code, planned.name, price=planned.price))
         left = stock_for(part, holds)
         if left is None or left < planned.quantity:
             short = None if left is None else planned.quantity - left

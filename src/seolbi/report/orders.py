@@ -31,12 +31,15 @@ class OrderWriter:
                 self._word(o.state),
                 o.equipment,
                 self.subject(o),
-                self.say.money(o.cost),
+                self.estimate(o),
                 self._signed(o.drafted),
             ]
             for o in orders
         ]
         return Table(self._header("list"), rows, frozenset({4}))
+
+    def estimate(self, order: Order) -> str:
+        return "≥ " * bool(order.cost_missing and order.cost is not None) + self.say.money(order.cost)
 
     def subject(self, order: Order) -> str:
         return f"{order.alarm_code} {order.problem}".strip() if order.alarm_code else order.note or order.problem

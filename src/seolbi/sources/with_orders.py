@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from seolbi.plant.orders import OrderBook
@@ -12,7 +12,6 @@ from seolbi.sources.protocol import FileInfo, Source, SourceDown, Table, TableIn
 
 OWN_ORDERS = "seolbi orders"  # where a file's name would stand
 _COLUMNS = {name: name for name in WorkOrder.__slots__}
-_COPIED_WITHIN = timedelta(days=31)
 
 
 class WithOrders:
@@ -51,7 +50,6 @@ class WithOrders:
         ]
         copied: set[str] = set()
         if own:
-            since = min(order.date for order in own if order.date) - _COPIED_WITHIN
             with suppress(SourceDown):
-                copied = {order.id for order in self._inner.work_orders(Where({o.equipment for o in own}, since))}
+                copied = {order.id for order in self._inner.work_orders(Where({o.equipment for o in own}))}
         return [order for order in own if order.id not in copied]

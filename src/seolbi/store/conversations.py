@@ -100,7 +100,7 @@ class Conversations:
 
     def _listed(self, limit: int, *conditions: ColumnElement[bool]) -> list[ListedRun]:
         columns = (*runs.c["id", "asked_at", "question", "policy", "outcome"], *turns.c["asker", "conversation"])
-        query = select(*columns).select_from(_BOTH).where(_PLANT == self._plant, *conditions)
+        query = select(*columns).select_from(_BOTH).where(self._plant == _PLANT, *conditions)
         with self._store.transaction(writes=False) as db:
             rows = db.execute(query.order_by(runs.c.id.desc()).limit(limit))
             return [ListedRun(id, restored(at), *rest) for id, at, *rest in rows]

@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -28,6 +29,9 @@ class FileLease:
     def is_held(self) -> bool:
         return self._file.in_transaction
 
+    def release(self) -> None:
+        self._file.rollback()
+
     def close(self) -> None:
         self._file.close()
 
@@ -35,7 +39,8 @@ class FileLease:
 class SharedLease:
     """PostgreSQL's lock goes with the connection, so holding it is checked by using that."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, plant: str) -> None:
+        self._key = f"{_WATCH_LOCK}, {zlib.crc32(plant.encode()) >> 1}"
         self._store, self._lock = Store(url), threading.Lock()
         self._holder: Connection | None = None
 
@@ -45,7 +50,7 @@ class SharedLease:
         with self._lock, suppress(DBAPIError):
             connection = self._store.engine.connect().execution_options(isolation_level="AUTOCOMMIT")
             try:
-                if connection.exec_driver_sql(f"SELECT pg_try_advisory_lock({_WATCH_LOCK})").scalar():
+                if connection.exec_driver_sql(f"SELECT pg_try_advisory_lock({self._key})").scalar():
                     self._holder = connection
             finally:
                 if connection is not self._holder:
@@ -60,9 +65,12 @@ class SharedLease:
                 self._let_go()
                 return False
 
-    def close(self) -> None:
+    def release(self) -> None:
         with self._lock:
             self._let_go()
+
+    def close(self) -> None:
+        self.release()
         self._store.close()
 
     def _let_go(self) -> None:
@@ -72,5 +80,5 @@ class SharedLease:
         self._holder = None
 
 
-def lease_on(address: Address, lock_file: Path) -> FileLease | SharedLease:
-    return FileLease(lock_file) if isinstance(address, Path) else SharedLease(address)
+def lease_on(address: Address, plant: str, lock_file: Path) -> FileLease | SharedLease:
+    return FileLease(lock_file) if isinstance(address, Path) else SharedLease(address, plant)

@@ -57,8 +57,8 @@ class Orders:
         if not (plan.alarm_code or plan.problem or note):
             raise SeolbiError("team.needs_note", machine=plan.equipment)
         with order_table(self._store, self._plant, writes=True) as table:
-            for order in table.latest(["draft", "approved"], equipment=plan.equipment):
-                if order.alarm_code == plan.alarm_code and (plan.alarm_code or order.note == note):
+            for order in table.latest(equipment=plan.equipment):
+                if order.covers(plan, run_id) and (plan.alarm_code or plan.problem or order.note == note):
                     return order, False
             purchases, id = _purchases(plan, parts, table), table.new_id(plan.equipment)
             order = Order(

@@ -24,6 +24,7 @@ from seolbi.store.lease import lease_on
 from seolbi.store.outbox import Notice, Outbox
 
 _LAST_DELIVERY_SECONDS = 10
+_FAILURES_BEFORE_YIELDING = 3
 
 
 class _Memory(BaseModel):
@@ -43,14 +44,14 @@ class Watcher:
         stands_by: bool = False,
     ) -> None:
         """With `stands_by`, another watcher is no error: this one takes over when that one ends."""
-        self._show, self._tell = show, tell
+        self._show, self._tell, self._stands_by = show, tell, stands_by
         self._troubles: set[str] = set()
         with ExitStack() as opened:
             self._reporter = opened.enter_context(Reporter(folder))
             self._site = site = self._reporter.site
             index = index_folder(folder, site.data)
             self._lease = opened.enter_context(
-                closing(lease_on(site.store[0], index.with_name(f"{index.name}-watch.lock")))
+                closing(lease_on(*site.store, index.with_name(f"{index.name}-watch.lock")))
             )
             self._outbox = opened.enter_context(closing(Outbox(*site.store)))
             urls = dict.fromkeys([*site.config.watch.notify, *notify])
@@ -65,15 +66,24 @@ class Watcher:
 
     def run(self, stop: threading.Event) -> None:
         """A pass that fails, as over a half-edited plant.toml, is told once and tried again."""
-        floor, _ = self._site.refresh()
-        self._tell(message("watch.started", machines=len(floor.roster.machines), targets=len(self._couriers)))
-        while not stop.is_set():
-            began = time.monotonic()
-            try:
-                self.look()
-            except SeolbiError as error:
-                self._warn_of([error.message])
-            stop.wait(max(self._site.config.watch.interval - (time.monotonic() - began), 0))
+        failures = 0
+        try:
+            floor, _ = self._site.refresh()
+            self._tell(message("watch.started", machines=len(floor.roster.machines), targets=len(self._couriers)))
+            while not stop.is_set():
+                began = time.monotonic()
+                try:
+                    self.look()
+                    failures = 0
+                except SeolbiError as error:
+                    self._warn_of([error.message])
+                    failures += 1
+                if self._stands_by and failures >= _FAILURES_BEFORE_YIELDING:
+                    self._lease.release()  # another replica may do better
+                stop.wait(max(self._site.config.watch.interval - (time.monotonic() - began), 0))
+        except Exception:
+            self._lease.release()
+            raise
 
     def look(self) -> None:
         if not (saved := self._take_over()):

@@ -72,15 +72,17 @@ def _by_similar_name(room: Stockroom, typed: str) -> list[str]:
 
 
 def _brief(part: Part, substitutes: tuple[Part, ...], holds: tuple[Hold, ...]) -> str:
-    reserved = sum(hold.quantity for hold in holds if hold.part == part.code)
+    def stock(each: Part) -> str:
+        reserved = sum(hold.quantity for hold in holds if hold.part == each.code)
+        return f"stock {figure(each.stock)}" + f" ({figure(reserved)} reserved)" * bool(reserved)
+
     return fields(
         [
             part.code,
-            f"stock {figure(part.stock)}",
-            reserved and f"reserved {figure(reserved)}",
+            stock(part),
             part.below_minimum and f"below minimum {figure(part.min_stock)}",
             f"price {figure(part.price)}",
             part.lead_days is not None and f"lead {figure(part.lead_days)} days",
-            *(f"substitute {other.code} stock {figure(other.stock)}" for other in substitutes),
+            *(f"substitute {other.code} {stock(other)}" for other in substitutes),
         ]
     )

@@ -29,7 +29,7 @@ def serve(
         int | None, Option(min=1, help="Requests a minute for each user: 1,200 once there are users.")
     ] = None,
     watch: Annotated[
-        bool | None, Option(help="Also watch the plant. Default: if it has live sources or targets to notify.")
+        bool | None, Option(help="Also watch the plant. Default: if plant.toml has targets to notify.")
     ] = None,
 ) -> None:
     """Serve the web page and the HTTP API."""
@@ -51,7 +51,7 @@ def serve(
             desk.site.refresh()
         at_once, places = (8, 256) if options.model == Playbook.name else (1, 16)
         line = Queue(parallel or at_once, places if queue is None else queue)
-        watches = bool(config.sources or config.watch.notify) if watch is None else watch
+        watches = bool(config.watch.notify) if watch is None else watch
         is_watching = opened.enter_context(listening.watching(desk.site.folder, tell)) if watches else None
         address, port = listener.getsockname()[:2]
         tell(

@@ -64,6 +64,10 @@ def manual_file(visit: Visiting, file: str) -> Response:
 def _path(visit: Visit, file: str) -> Path:
     if not (path := manual_path(visit.desk.site.folder, file)):
         raise SeolbiError("web.no_such_manual")
+    try:
+        path.open("rb").close()
+    except OSError as error:
+        raise SeolbiError("app.cannot_open", path=file, cause=error.strerror or "") from error
     return path
 
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter, defaultdict
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
 import segno
 from fastapi import APIRouter, Query, Request, Response
@@ -47,7 +48,7 @@ async def labels_page(request: Request, visit: Visiting, id: str = "", line: str
     machines = [await visit.desk.machine(id)] if id else [m for m in every if m.listed and line in (None, m.line)]
     root = visit.server.urls[0] if visit.server.urls else str(request.base_url).rstrip("/")
     codes = await asyncio.to_thread(lambda: [_qr_code(root + machine_url(machine.id)) for machine in machines])
-    is_private = visit.server.is_on_loopback and not visit.server.urls
+    is_private = urlsplit(root).hostname in ("localhost", "127.0.0.1", "::1", "0.0.0.0")
     return render(request, "labels", labels=list(zip(machines, codes, strict=True)), root=root, is_private=is_private)
 
 
@@ -103,7 +104,8 @@ async def login_page(request: Request) -> Response:
 
 def _reopened(visit: Visit, id: int) -> dict[str, Any]:
     run, report = visit.desk.reopen(id)
-    orders = visit.desk.office.orders.latest(["draft", "approved"]) if report.repairs else []
+    machines = dict.fromkeys(plan.equipment for plan in report.repairs)
+    orders = [order for machine in machines for order in visit.desk.office.orders.latest(equipment=machine)]
     return {"run": run, "run_id": id, "report": report, "orders": orders}
 
 
