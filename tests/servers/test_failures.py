@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from seolbi.agent.model.chat import NoNativeCalls
+from seolbi.agent.model.chat import NoNativeCalls, ServerUnusable
 from seolbi.agent.model.served import model
 from seolbi.agent.run import PolicyError
 
@@ -66,7 +66,8 @@ def test_a_refused_schema_is_left_out_of_that_request_only(complete, provider, f
 )
 def test_a_failure_is_one_short_line_after_bounded_tries(complete, provider, reply, tries, words):
     failure, server = complete(provider, reply)
-    assert (type(failure), len(server.requests)) == (PolicyError, tries)
+    is_refusal = isinstance(reply, tuple) and reply[0] != 200
+    assert (type(failure), len(server.requests)) == (ServerUnusable if is_refusal else PolicyError, tries)
     assert words.format(provider.upper()) in str(failure) and str(failure).isprintable() and len(str(failure)) < 240
 
 

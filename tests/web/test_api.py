@@ -71,7 +71,7 @@ def test_the_floor_follows_the_files(web):
 
 
 def test_every_page_keeps_text_as_text_in_both_languages(web):
-    answer = ask(web, "MX-02 점검", conversation="c1")
+    answer = ask(web, "전체 설비 점검", conversation="c1")
     ask(web, HOSTILE, conversation="c1")
     order = web.post("/api/orders", json={"equipment": "MX-02", "run_id": answer["run_id"], "note": HOSTILE}).json()
     assert answer["equipment"][0]["urgency"] == "urgent"

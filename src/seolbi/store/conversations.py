@@ -13,11 +13,11 @@ from seolbi.store.runs import insert_run
 from seolbi.store.schema import flags, runs, turns
 
 _BOTH = runs.outerjoin(turns, turns.c.run_id == runs.c.id)
-_PLANT = runs.c.plant + ""  # the sum keeps SQLite from walking the plant's whole index
+_runs_plant = runs.c.plant + ""  # the sum keeps SQLite from walking the plant's whole index
 _MEMORIES = (
     select(turns.c.memory)
     .where(turns.c.conversation == bindparam("conversation"), turns.c.asker == bindparam("asker"))
-    .where(turns.c.run_id == runs.c.id, bindparam("plant") == _PLANT)
+    .where(turns.c.run_id == runs.c.id, _runs_plant == bindparam("plant"))
     .order_by(turns.c.run_id.desc())
     .limit(bindparam("limit"))
 )
@@ -100,7 +100,7 @@ class Conversations:
 
     def _listed(self, limit: int, *conditions: ColumnElement[bool]) -> list[ListedRun]:
         columns = (*runs.c["id", "asked_at", "question", "policy", "outcome"], *turns.c["asker", "conversation"])
-        query = select(*columns).select_from(_BOTH).where(self._plant == _PLANT, *conditions)
+        query = select(*columns).select_from(_BOTH).where(_runs_plant == self._plant, *conditions)
         with self._store.transaction(writes=False) as db:
             rows = db.execute(query.order_by(runs.c.id.desc()).limit(limit))
             return [ListedRun(id, restored(at), *rest) for id, at, *rest in rows]

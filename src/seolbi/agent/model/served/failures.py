@@ -43,7 +43,8 @@ def is_unusable(error: Exception) -> bool:
     """For any request, not just this one."""
     if isinstance(error, ModelHTTPError):
         return error.status_code in (401, 403, 404, 429, 502, 503)
-    return isinstance(error, ModelConnectionError) and not isinstance(error, ModelTimeoutError)
+    is_of_this_request = isinstance(error, ModelTimeoutError) or _cause(error, UnusableReply)
+    return isinstance(error, ModelConnectionError) and not is_of_this_request
 
 
 def explained(error: Exception, endpoint: Endpoint, timeout: float) -> str:
