@@ -136,7 +136,7 @@ def test_a_note_stays_text_in_the_workbook(desk):
 
 def test_the_terminal_does_the_same_and_asks_who_once_there_are_users(folder, tmp_path):
     def run(*arguments, **more):
-        return seolbi(*arguments, "--plant", plant, **more)
+        return seolbi(*arguments, "--plant", plant, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0", **more)
 
     plant = folder()
     number = json.loads(run("orders", "draft", "MX-02", "--format", "json").stdout)["number"]

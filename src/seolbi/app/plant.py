@@ -25,7 +25,7 @@ from seolbi.maintenance.prompt import maintenance_prompt
 from seolbi.maintenance.question.reading import Reading, read_question
 from seolbi.maintenance.saved import Remembered
 from seolbi.maintenance.toolbox import Toolbox
-from seolbi.messages import Language, SeolbiError, missing_extra
+from seolbi.messages import Language, SeolbiError, as_typed, missing_extra
 from seolbi.report.answer import Answer, answer_from
 from seolbi.report.compose import Provenance
 from seolbi.report.findings import Findings
@@ -175,8 +175,7 @@ def checked_question(question: str) -> str:
         raise SeolbiError("app.question_too_long", length=len(question), limit=LONGEST_QUESTION)
     if not question.strip():
         raise SeolbiError("app.question_empty")
-    # Arguments in a locale that is not UTF-8 arrive with surrogates, which no output can hold.
-    return question.strip().encode(errors="surrogateescape").decode(errors="replace")
+    return as_typed(question.strip())
 
 
 def _switches(off: Iterable[str]) -> Switches:

@@ -1,6 +1,5 @@
 """What users read, in Korean or English. The key `area.name` is the table `[name]` of `area.toml` here."""
 
-import json
 import re
 import sys
 import tomllib
@@ -51,20 +50,13 @@ class SeolbiError(Exception):
 
 
 def missing_extra(extra: str) -> SeolbiError:
-    return SeolbiError("app.missing_extra", extra=extra, command=_install_command(extra))
+    """This Python has Seolbi already, so its pip adds only what the extra needs, however Seolbi was installed."""
+    return SeolbiError("app.missing_extra", extra=extra, command=f'{sys.executable} -m pip install "seolbi[{extra}]"')
 
 
-def _install_command(extra: str) -> str:
-    """From wherever this copy came: an index may hold a stranger's package of the same name."""
-    from importlib.metadata import distribution
-
-    origin = json.loads(distribution("seolbi").read_text("direct_url.json") or "{}")
-    pip = f"{sys.executable} -m pip install"
-    if not origin:
-        return f'{pip} --no-index --find-links WHEELS "seolbi[{extra}]"'
-    if vcs := origin.get("vcs_info"):
-        return f'{pip} "seolbi[{extra}] @ {vcs["vcs"]}+{origin["url"]}@{vcs["commit_id"]}"'
-    return f'{pip} {"-e " * origin.get("dir_info", {}).get("editable", False)}"seolbi[{extra}] @ {origin["url"]}"'
+def as_typed(argument: str) -> str:
+    """Arguments in a locale that is not UTF-8 arrive with surrogates, which no output can hold."""
+    return argument.encode(errors="surrogateescape").decode(errors="replace")
 
 
 def has_hangul(text: str) -> bool:

@@ -12,7 +12,7 @@ from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 from sqlalchemy import Connection, bindparam, delete, insert, or_, select, update
 
-from seolbi.messages import SeolbiError
+from seolbi.messages import SeolbiError, as_typed
 from seolbi.plant.people import LOCAL, Person, Role
 from seolbi.store.appending import storable
 from seolbi.store.audit import note_deed
@@ -134,7 +134,7 @@ def user_name(typed: str) -> str:
 
 
 def _composed(text: str) -> str:
-    return unicodedata.normalize("NFKC", storable(text))
+    return unicodedata.normalize("NFKC", as_typed(text))
 
 
 def _hashed(password: str) -> str:

@@ -13,7 +13,7 @@ from pydantic_core import to_jsonable_python
 from seolbi.app.background import wait_for
 from seolbi.app.config import read_config
 from seolbi.app.folders import find_plant
-from seolbi.messages import SeolbiError, message
+from seolbi.messages import SeolbiError, as_typed, message
 from seolbi.plant.codes import code_key
 from seolbi.plant.orders import NUMBER_PREFIX, Order, OrderState, Work, WorkType
 from seolbi.plant.people import LOCAL, Person
@@ -77,7 +77,7 @@ def draft(
     """Make a draft from a report. A problem that has an open order gets no second one."""
 
     async def step(desk: "Desk", who: Person) -> Order:
-        return (await desk.draft(who, machine, alarm, note, run, chosen_language() or "ko"))[0]
+        return (await desk.draft(who, as_typed(machine), alarm and as_typed(alarm), as_typed(note), run, chosen_language() or "ko"))[0]
 
     _take(step, plant or context.obj, user, format)
 
@@ -103,7 +103,7 @@ def close(
     format: Format = "text",
 ) -> None:
     """Close an approved order, which adds it to the history."""
-    work = Work(done, hours, cost, type)
+    work = Work(as_typed(done), hours, cost, type)
     _take(lambda desk, who: desk.finish(who, _id(order), work), plant or context.obj, user, format)
 
 
