@@ -77,7 +77,11 @@ def draft(
     """Make a draft from a report. A problem that has an open order gets no second one."""
 
     async def step(desk: "Desk", who: Person) -> Order:
-        return (await desk.draft(who, as_typed(machine), alarm and as_typed(alarm), as_typed(note), run, chosen_language() or "ko"))[0]
+        return (
+            await desk.draft(
+                who, as_typed(machine), alarm and as_typed(alarm), as_typed(note), run, chosen_language() or "ko"
+            )
+        )[0]
 
     _take(step, plant or context.obj, user, format)
 
