@@ -18,7 +18,7 @@ from seolbi.sample import SAMPLE_QUESTIONS
 
 ROOT = Path(__file__).parent.parent
 PEERS = ["langchain", "smolagents"]
-OURS = [arm.name for arm in read_arms("every,all-summary,five@native")]
+OURS = [arm.name for arm in read_arms("every,five@native")]
 HEADLINE = {
     "baseline": "No optimisation",
     "five": "The five optimisations",
@@ -33,7 +33,6 @@ PAIRS = {
         ("baseline", "five"),
         *(("five", name) for name in OURS if re.match(r"five[-+@]", name)),
         ("five+menu", "all"),
-        ("all", "all-summary"),
         ("all", "playbook"),
     ],
     "like with like": [(peer, "five@native") for peer in PEERS],
@@ -68,12 +67,7 @@ def _targets(arms: dict[str, ArmScore]) -> Table:
         share(five, baseline, "tokens", 0.5),
         ("five: right as often as baseline", f"{five.right} to {baseline.right}", five.right >= baseline.right),
         ("all: right on 85%", f"{product.share:.1%}", product.share >= 0.85),
-        *(
-            share(arms[name], peer, what, 0.2)
-            for name in ("all", "all-summary")
-            if name in arms
-            for what in ("tokens", "seconds")
-        ),
+        *(share(product, peer, what, 0.2) for what in ("tokens", "seconds")),
     ]
     return Table(["Target", "Measured", "Verdict"], [[a, b, "met" if met else "missed"] for a, b, met in rows])
 
