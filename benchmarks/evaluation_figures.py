@@ -43,10 +43,9 @@ PAIRS = {
 def scores(pairs=()) -> Scores:
     results, cases = Results(ROOT / "benchmarks" / "results"), in_part(read_cases(SAMPLE_QUESTIONS), "test")
     trials = {name: results.trials(name, cases, 1) for name in (*OURS, *PEERS)}
-    whole = {name: each for name, each in trials.items() if len(each) == len(cases)}
-    if short := [name for name in HEADLINE if name not in whole]:
+    if short := [name for name, each in trials.items() if len(each) < len(cases)]:
         raise SystemExit(f"cases are missing or have been edited since: {', '.join(short)}")
-    return scores_of(whole, results.settings(), pairs=[pair for pair in pairs if whole.keys() >= set(pair)])
+    return scores_of(trials, results.settings(), pairs=pairs)
 
 
 def _headline_row(arm: ArmScore, what: str) -> list[str]:
