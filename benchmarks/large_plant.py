@@ -9,6 +9,7 @@ import shutil
 import tempfile
 import time
 from collections.abc import Iterable
+from contextlib import closing
 from datetime import datetime, timedelta
 from pathlib import Path
 from statistics import median
@@ -16,6 +17,7 @@ from statistics import median
 import pypdfium2
 
 from seolbi import Plant
+from seolbi.app.answerer import Answerer
 
 from measure import whole_process
 
@@ -118,7 +120,7 @@ def measure(folder: Path) -> dict[str, float]:
     with (folder / "parts.csv").open("a", encoding="utf-8") as parts:
         parts.write("PT-NEW,새 부품,1,1,1,1\n")
     read = set()
-    with Plant(folder, indexing=lambda file, done, total: read.add(file)) as plant:
+    with closing(Answerer(folder, indexing=lambda file, done, total: read.add(file))) as plant:
         outcomes = {plant.ask(question).outcome for question in QUESTIONS.values()}
     if (read, outcomes) != ({"parts.csv"}, {"answered"}):
         raise SystemExit(f"after a change to parts.csv: read {read}, outcomes {outcomes}")

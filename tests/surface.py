@@ -1,6 +1,8 @@
 """What Seolbi promises to programs, one line each. After adding to it: python tests/surface.py"""
 
 import inspect
+from contextlib import closing
+from dataclasses import fields
 from pathlib import Path
 
 import typer
@@ -8,9 +10,11 @@ from pydantic import TypeAdapter
 
 import seolbi
 import seolbi.agent
+from seolbi.app.answerer import Answerer
 from seolbi.app.config import PlantConfig
 from seolbi.app.team.desk import Desk
 from seolbi.evals.cases import Case
+from seolbi.report.answer import AnswerData
 from seolbi.sample import SAMPLE_PLANT
 from seolbi.ui.cli import app
 from seolbi.ui.web.app import build_app
@@ -19,32 +23,41 @@ from seolbi.ui.web.server import Server
 
 PINNED = Path(__file__).with_name("surface.txt")
 
-
-def parameters(name, function):
-    """With its place, where a caller may rely on that, and `?` where it has a default."""
-    yield f"python {name}()"
-    for place, each in enumerate(inspect.signature(function).parameters.values()):
-        where = "keyword" if each.kind is each.KEYWORD_ONLY else place
-        yield f"python {name}({where}: {each.name}{'?' * (each.default is not each.empty)})"
+# By class, the attributes that programs read. Members that are not listed are Seolbi's own business.
+ATTRIBUTES = {
+    "Answer": " ".join(field.name for field in fields(AnswerData)),
+    "Call": "tool args",
+    "Called": "call",
+    "Finished": "run",
+    "Observation": "call result status cached age",
+    "Observed": "observation",
+    "Policy": "name",
+    "Result": "data brief status leads hint",
+    "Run": "question history observations conclusion stop source_reads",
+    "Decision": "calls text ending",
+    "Thought": "text",
+}
+# What programs call. They receive the other classes, and never make one.
+CALLABLES = """Plant Plant.ask Plant.stream Plant.close Answer.to_json Agent Agent.run Agent.events Call Choice Decision
+Limits Offer Policy.decide Prompt Result Run.open_leads Switches Tool model_policy"""
+OWN_PARAMETERS = {"Agent": "cache", "Call": "id unreadable", "Offer": "objection"}
 
 
 def python():
-    for module in (seolbi, seolbi.agent):
-        for name in module.__all__:
-            thing, name = getattr(module, name), f"{module.__name__}.{name}"
-            yield f"python {name}"
-            if inspect.isfunction(thing):
-                yield from parameters(name, thing)
-            for owner in thing.__mro__ if inspect.isclass(thing) else ():
-                for key, member in vars(owner).items() if owner.__module__.startswith("seolbi") else ():
-                    if key == "__init__" and owner is thing and thing not in (seolbi.Answer, seolbi.agent.Policy):
-                        yield from parameters(name, thing)
-                    elif not key.startswith("_"):
-                        yield from (
-                            parameters(f"{name}.{key}", member)
-                            if inspect.isfunction(member)
-                            else [f"python {name}.{key}"]
-                        )
+    public = {name: getattr(module, name) for module in (seolbi, seolbi.agent) for name in module.__all__}
+    yield from (f"python {module.__name__}.{name}" for module in (seolbi, seolbi.agent) for name in module.__all__)
+    for name, attributes in ATTRIBUTES.items():
+        members = {*dir(public[name]), *getattr(public[name], "__dataclass_fields__", ())}
+        yield from (f"python {name}.{each}" for each in attributes.split() if each in members)
+    for name in CALLABLES.split():
+        owner, _, method = name.partition(".")
+        function = getattr(public[owner], method) if method else public[owner]
+        yield f"python {name}()"
+        # With its place, where a caller may rely on that, and `?` where it has a default.
+        for place, each in enumerate(inspect.signature(function).parameters.values()):
+            if each.name not in ("self", *OWN_PARAMETERS.get(name, "").split()):
+                where = "keyword" if each.kind is each.KEYWORD_ONLY else place
+                yield f"python {name}({where}: {each.name}{'?' * (each.default is not each.empty)})"
 
 
 def commands(command, path):
@@ -93,7 +106,7 @@ def surface():
     for name, model in {"plant.toml": PlantConfig, "questions.yaml": Case}.items():
         schema = TypeAdapter(model).json_schema()
         lines |= set(keys(schema, f"file {name} ", schema["$defs"]))
-    with Desk(SAMPLE_PLANT) as desk:
+    with closing(Desk(Answerer(SAMPLE_PLANT))) as desk:
         lines |= set(routes(build_app(Server(desk, Queue(1, 1))).openapi()))
         for tool in desk.site.refresh()[1].available():
             lines |= set(keys(tool.parameters, f"tool {tool.name}", {}))

@@ -1,10 +1,12 @@
 """Programs written against a release keep working, and what it stored keeps opening."""
 
 import shutil
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from seolbi.app.answerer import Answerer
 from seolbi.app.background import wait_for
 from seolbi.app.team.desk import Desk
 from seolbi.store.appending import FILE_NAME, REVISION
@@ -31,7 +33,7 @@ def test_a_stored_database_opens_whole(stored, folder, monkeypatch):
     monkeypatch.delenv("SEOLBI_DATA_DIR")
     (data := folder() / ".seolbi").mkdir()
     path = shutil.copyfile(stored, data / FILE_NAME)
-    with Desk(data.parent) as desk:
+    with closing(Desk(Answerer(data.parent))) as desk:
         office = desk.office
         who = office.accounts.with_password("반장", "fixture password")
         assert [(run.id, run.asker) for run in office.conversations.latest(9)] == [(2, "반장"), (1, None)]
@@ -48,7 +50,7 @@ def test_a_stored_database_opens_whole(stored, folder, monkeypatch):
 
         answer = wait_for(go_on())
         assert (answer.total_cost, answer.parts[0].reserved) == (275_000, 2)
-        assert "급유" in desk.ask("MX-03 작업 이력").text
+        assert "급유" in desk.answerer.ask("MX-03 작업 이력").text
     [alarm] = Collected(path, ".").alarms(["agent"], Among(*[None] * 6), None)
     assert (alarm.code, alarm.raised_at.isoformat()) == ("F12", "2026-03-18T00:00:00+00:00")
     assert Outbox(path, ".").next_for("target", after=0)[1].title == "긴급"

@@ -11,11 +11,12 @@ from seolbi.agent import Call, Decision, Limits, Observation, Result, Run
 from seolbi.agent.exchange import Exchange, Reply, Request, ToolSpec, Turn, Usage
 from seolbi.agent.gate import Gate
 from seolbi.agent.model.policy import ASK, DECLINE, ENDINGS
+from seolbi.agent.model.prompt import opening_turns
 from seolbi.agent.model.transcript import earlier_question, reminded, shown
 from seolbi.agent.run import Ending, Step
 from seolbi.agent.tool import failed, with_canonical_leads
 from seolbi.app.background import wait_for
-from seolbi.evals.runner import Setup
+from seolbi.evals.setup import Setup
 from seolbi.maintenance.prompt import maintenance_prompt
 
 REPLY_TOKENS = 1000  # what Seolbi allows a native reply in a context of 8,000
@@ -28,8 +29,8 @@ class Stopped(Exception):
 class Errand:
     def __init__(self, run: Run, setup: Setup) -> None:
         self.run, self.setup = run, setup
-        self.model = setup.model.partition(":")[2]
-        self.client = _Meter(run, setup.limits, setup.timeout)
+        self.model = setup.model.name.partition(":")[2]
+        self.client = _Meter(run, setup.limits, setup.model.timeout)
         self._gate = Gate(run, setup.limits)
 
     def tools(self) -> list[ToolSpec]:
@@ -38,7 +39,7 @@ class Errand:
     def turns(self) -> list[Turn]:
         """The specific prompt, its examples and the conversation so far."""
         earlier = [turn for number, past in enumerate(self.run.history) for turn in earlier_question(past, number)]
-        return [*maintenance_prompt().opening(self.run.switches, {*self.run.tools, *ENDINGS}), *earlier]
+        return [*opening_turns(maintenance_prompt(), self.run.switches, {*self.run.tools, *ENDINGS}), *earlier]
 
     def call(self, tool: str, args: Mapping[str, Any]) -> str:
         """The very text that `five` would show the model."""

@@ -13,10 +13,12 @@ from types import SimpleNamespace
 
 from seolbi.agent import Decision, Finished, Limits, Run, Switches, Tool
 from seolbi.agent.run import Step
+from seolbi.app.model_options import ModelOptions
 from seolbi.evals.arms import Arm
 from seolbi.evals.cases import in_part, read_cases
 from seolbi.evals.results import Results
-from seolbi.evals.runner import WARM_UP, PlantOnTrial, Setup, evaluate
+from seolbi.evals.runner import WARM_UP, PlantOnTrial, evaluate
+from seolbi.evals.setup import Setup
 from seolbi.sample import SAMPLE_PLANT, SAMPLE_QUESTIONS
 from seolbi.ui.cli.progress import counting
 
@@ -29,7 +31,7 @@ PEERS: dict[str, Callable[[Errand], str]] = {
     "smolagents": with_smolagents.last_words,
 }
 # What a framework is given: the prompt, and the tools' compact results with their hints.
-GIVEN = Switches.without(["cache", "guard", "menu", "lookahead"])
+GIVEN = Switches(cache=False, guard=False, menu=False, lookahead=False)
 
 
 class PeerAgent:
@@ -67,12 +69,12 @@ class PeerPlant(PlantOnTrial):
 
     def warm_up(self) -> None:
         once = replace(self._setup, limits=replace(self._setup.limits, steps=1))
-        PeerAgent(self.arm.name, self._site.refresh()[1].available(), once).run(WARM_UP)
+        PeerAgent(self.arm.name, self.site.refresh()[1].available(), once).run(WARM_UP)
 
-    def _agent(self, toolbox, playbook, reading):
+    def agent(self, tools, playbook, reading):
         if reading.refusal == "safety":
-            return super()._agent(toolbox, playbook, reading)
-        return PeerAgent(self.arm.name, self._tools(toolbox), self._setup)
+            return super().agent(tools, playbook, reading)
+        return PeerAgent(self.arm.name, self.as_in_case(tools), self._setup)
 
 
 if __name__ == "__main__":
@@ -91,7 +93,9 @@ if __name__ == "__main__":
             in_part(read_cases(options.questions), options.part),
             [Arm(name, GIVEN) for name in options.arms.split(",")],
             Setup(
-                SAMPLE_PLANT, options.model, options.base_url, options.calls, limits=Limits(seconds=options.max_seconds)
+                SAMPLE_PLANT,
+                ModelOptions(options.model, options.base_url, options.calls),
+                Limits(seconds=options.max_seconds),
             ),
             Results(options.results),
             progress=progress,

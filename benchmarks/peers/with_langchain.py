@@ -14,11 +14,11 @@ from errand import REPLY_TOKENS, Errand
 def last_words(errand: Errand) -> str:
     model = ChatOpenAI(
         model=errand.model,
-        base_url=errand.setup.base_url,
+        base_url=errand.setup.model.base_url,
         api_key="none",
         temperature=0,
         max_retries=0,
-        timeout=errand.setup.timeout,
+        timeout=errand.setup.model.timeout,
         extra_body={"max_tokens": REPLY_TOKENS},
         http_client=errand.client,
     )

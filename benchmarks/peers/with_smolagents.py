@@ -14,10 +14,10 @@ from errand import REPLY_TOKENS, Errand
 
 
 def last_words(errand: Errand) -> str:
-    client = {"http_client": errand.client, "max_retries": 0, "timeout": errand.setup.timeout}
+    client = {"http_client": errand.client, "max_retries": 0, "timeout": errand.setup.model.timeout}
     model = OpenAIModel(
         errand.model,
-        errand.setup.base_url,
+        errand.setup.model.base_url,
         "none",
         client_kwargs=client,
         flatten_messages_as_text=True,

@@ -13,11 +13,11 @@ from seolbi.agent import (
     Observed,
     Offer,
     Result,
-    Switches,
     Thought,
     Tool,
 )
 from seolbi.agent.exchange import Exchange, Reply, Request, Usage
+from seolbi.agent.switches import switches_without
 
 from scripted import Script, call
 
@@ -28,7 +28,7 @@ def weather(city: str, days: int = 1) -> Result:
 
 
 def run(policy, tools=(weather,), off=("menu",), **settings):
-    return asyncio.run(Agent(tools, policy, switches=Switches.without(off), **settings).run("?"))
+    return asyncio.run(Agent(tools, policy, switches=switches_without(off), **settings).run("?"))
 
 
 def statuses(finished):

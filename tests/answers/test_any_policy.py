@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from seolbi import Plant
-from seolbi.agent import Call, Decision, Limits, Switches
+from seolbi.agent import Call, Decision, Limits
+from seolbi.agent.switches import SWITCHES
 from seolbi.sample import SAMPLE_PLANT
 
 from scripted import Script
@@ -57,7 +58,7 @@ decisions = st.builds(Decision, st.lists(calls, min_size=1, max_size=4).map(tupl
     st.sampled_from(["A라인 점검해줘", "B라인 쪽이 영 찜찜해", "BRG-002랑 E-4072 어쩌지"]),
     st.lists(decisions, max_size=7),
     texts,
-    st.sets(st.sampled_from(Switches.names())),
+    st.sets(st.sampled_from(SWITCHES)),
     st.booleans(),
 )
 def test_any_policy_ends_in_a_true_report(question, steps, last_words, off, rescue):

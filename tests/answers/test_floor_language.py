@@ -10,7 +10,8 @@ from seolbi import Plant
 from seolbi.evals.arms import read_arms
 from seolbi.evals.cases import read_cases
 from seolbi.evals.results import Results
-from seolbi.evals.runner import Setup, evaluate
+from seolbi.evals.runner import evaluate
+from seolbi.evals.setup import Setup
 from seolbi.sample import SAMPLE_PLANT
 
 from plants import SMALL, tools_called, urgencies

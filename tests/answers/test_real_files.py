@@ -13,6 +13,7 @@ from io import StringIO
 import pytest
 
 from seolbi import Plant
+from seolbi.app.answerer import Answerer
 
 import documents
 from commands import seolbi
@@ -131,7 +132,7 @@ def test_only_the_changed_file_is_read_again(folder):
     root, read = folder(), []
     Plant(root).ask("전체 점검")
     (root / "parts.csv").write_text(SMALL["parts.csv"] + "X-1,새 부품,1,1,1,,,\n", encoding="utf-8")
-    Plant(root, indexing=lambda file, done, total: read.append(file)).ask("전체 점검")
+    Answerer(root, indexing=lambda file, done, total: read.append(file)).ask("전체 점검")
     assert read == ["parts.csv"]
 
 

@@ -1,4 +1,5 @@
 import json
+from contextlib import closing
 
 import pytest
 import yaml
@@ -12,8 +13,9 @@ from seolbi.evals.cases import Case, Expected, in_part, read_cases
 from seolbi.evals.facts import facts_stated
 from seolbi.evals.prices import listed_price, read_price
 from seolbi.evals.results import Results
-from seolbi.evals.runner import PlantOnTrial, Setup, evaluate
+from seolbi.evals.runner import PlantOnTrial, evaluate
 from seolbi.evals.scores import scores_of
+from seolbi.evals.setup import Setup
 from seolbi.evals.statistics import paired, pass_power, wilson
 from seolbi.messages import has_hangul
 from seolbi.sample import SAMPLE_PLANT, SAMPLE_QUESTIONS
@@ -37,7 +39,7 @@ STOCK = call("check_inventory", part_code="GR-10")
 def tried(plant, *steps, arm="five", **changes):
     setup = Setup(plant)
     setup.policy = lambda arm: Script(*steps)
-    with PlantOnTrial(setup, read_arms(arm)[0]) as opened:
+    with closing(PlantOnTrial(setup, read_arms(arm)[0])) as opened:
         return opened.try_case(Case.model_validate(MIXER | changes), 0)
 
 

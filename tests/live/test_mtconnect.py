@@ -93,7 +93,7 @@ def test_conditions_are_kept_and_cleared_by_their_keys(agent, live, watch):
     def still_open(*observation, **attributes):
         agent.observe("MX-01", *observation, **attributes)
         watcher.look()
-        collected = plant._site.live.collected.after("mtconnect", 0).values()
+        collected = plant._answerer.site.live.collected.after("mtconnect", 0).values()
         codes = sorted(alarm.code for alarm in collected if alarm.cleared_at is None)
         assert codes == sorted(now(plant).alarms)
         return codes

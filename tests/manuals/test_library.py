@@ -6,8 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from seolbi.manuals.folder import has_manuals
 from seolbi.manuals.index import indexing
-from seolbi.manuals.library import Manuals, applies_to, has_manuals
+from seolbi.manuals.library import Manuals, applies_to
 
 
 def alarm(code, cause="마모"):

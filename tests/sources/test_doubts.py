@@ -97,12 +97,12 @@ def test_an_alarm_sorted_above_the_header_is_read(with_alarms):
 @pytest.mark.parametrize("content", ["", "\n\n", b"\0\1\2\3" * 99, ACTIVE, HEADER + "CNC-002,E-1,,,3/4/26,"])
 def test_an_unreadable_alarm_file_casts_doubt_on_all(with_alarms, content):
     source = with_alarms(content)
-    assert source.doubts(IDS) == dict.fromkeys(IDS, source.info("alarms").errors[0])
+    assert source.doubts(IDS) == dict.fromkeys(IDS, source.info("alarms").files[0].error)
 
 
 def test_a_header_alone_means_no_alarms(with_alarms):
     source = with_alarms(HEADER)
-    assert (source.info("alarms").errors, source.doubts(IDS)) == ([], {})
+    assert (source.info("alarms").files[0].error, source.doubts(IDS)) == (None, {})
 
 
 def test_history_has_no_active_alarms(with_alarms):

@@ -11,7 +11,8 @@ from pydantic import ValidationError
 
 from seolbi.plant.records import Alarm, Equipment, Part, WorkOrder
 from seolbi.sources import discovery
-from seolbi.sources.files import FileSource, has_tables
+from seolbi.sources.discovery import has_tables
+from seolbi.sources.files import FileSource
 from seolbi.sources.mapping import TableMapping
 from seolbi.sources.protocol import AlarmCount, Where, WorkCount
 
@@ -45,7 +46,7 @@ def at(*parts):
 
 
 def error_of(source, table):
-    (error,) = source.info(table).errors
+    (error,) = [file.error for file in source.info(table).files if file.error]
     assert error.text("ko")
     return error.text("en")
 

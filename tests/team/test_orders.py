@@ -1,5 +1,6 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from io import BytesIO
 
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from seolbi import Plant, SeolbiError
+from seolbi.app.answerer import Answerer
 from seolbi.app.background import wait_for
 from seolbi.app.team.desk import Desk
 from seolbi.plant.orders import Hold, Work, stock_for
@@ -24,7 +26,7 @@ TWO_FAULTS = {"alarms.csv": SMALL["alarms.csv"] + "MX-01,F12,교반축 과부하
 
 @pytest.fixture
 def desk(folder):
-    with Desk(folder(TWO_FAULTS)) as desk:
+    with closing(Desk(Answerer(folder(TWO_FAULTS)))) as desk:
         yield desk
 
 
@@ -47,7 +49,7 @@ def test_a_draft_holds_what_the_report_found_and_reserves_nothing(desk):
     assert [(p.code, p.quantity) for p in order.parts] == [("GR-10", 2)] and order.purchases == ()
     assert order.source.file == "manuals/M100/alarms.md"
     assert draft(desk, "MX-02", "f12") == order
-    assert gears(desk, "MX-01 점검") == (3, 0, 2, 0)
+    assert gears(desk.answerer, "MX-01 점검") == (3, 0, 2, 0)
 
 
 def test_the_first_approved_gets_the_parts_and_the_second_a_purchase_request(desk):
@@ -79,19 +81,19 @@ def test_a_closed_order_joins_the_history_once(desk, folder):
     assert wait_for(desk.finish(LOCAL, order.id, work)) == closed == approve(desk, order)
     with pytest.raises(SeolbiError, match="Closed"):
         wait_for(desk.finish(LOCAL, order.id, Work("something else")))
-    report = desk.ask("MX-02 점검")
+    report = desk.answerer.ask("MX-02 점검")
     assert f"{order.number} MX-02 기어 교체 (310,000원)" in report.text and report.parts[0].reserved == 0
     copied = SMALL["work_orders.csv"] + f"{order.number},MX-02,2026-03-18,corrective,기어 교체,F12,2,310000\n"
     for table, total in ((SMALL["work_orders.csv"], 2), (copied, 2), (None, 1)):
         (desk.site.folder / "work_orders.csv").unlink()
         folder(TWO_FAULTS | {"work_orders.csv": table})
-        [tally] = desk.ask("이번 달 작업 이력").tallies
+        [tally] = desk.answerer.ask("이번 달 작업 이력").tallies
         assert (tally.total, tally.by_equipment["MX-02"]) == (total, 1)
 
 
 def test_people_who_act_at_once_have_one_effect(desk):
     def both_steps(number):
-        with Desk(desk.site.folder) as own:
+        with closing(Desk(Answerer(desk.site.folder))) as own:
             return approve(own, draft(own, "MX-02"), Person(f"lead{number}", "approver"))
 
     with ThreadPoolExecutor(6) as pool:
@@ -121,7 +123,7 @@ def test_each_step_takes_its_role_and_its_turn(desk):
 
 
 def test_stock_that_is_not_known_is_not_taken_for_enough(folder):
-    with Desk(folder({"parts.csv": "code,name,stock\nGR-10,기어,\n"})) as desk:
+    with closing(Desk(Answerer(folder({"parts.csv": "code,name,stock\nGR-10,기어,\n"})))) as desk:
         assert [(p.code, p.quantity) for p in draft(desk, "MX-02").purchases] == [("GR-10", None)]
 
 
@@ -153,7 +155,7 @@ def test_the_terminal_does_the_same_and_asks_who_once_there_are_users(folder, tm
 
 
 def test_a_finished_repair_is_not_drafted_again_from_its_report(desk):
-    desk.ask("MX-02 점검")
+    desk.answerer.ask("MX-02 점검")
     [run] = desk.office.conversations.latest(1)
     order, _ = wait_for(desk.draft(LOCAL, "MX-02", None, "", run.id, "ko"))
     closed = wait_for(desk.finish(LOCAL, approve(desk, order).id, Work("교체")))

@@ -29,7 +29,7 @@ class Cache:
         while reading.reader is not me and asked - reading.finished >= lifetime:
             self._read.cache_invalidate(*request)
             reading = await self._read(*request)
-        if not reading.result.is_worth_keeping:
+        if not is_worth_keeping(reading.result):
             self._read.cache_invalidate(*request)
         return reading.result, None if reading.reader is me else time.monotonic() - reading.finished
 
@@ -40,6 +40,10 @@ class Cache:
     async def _reading(self, tool: Tool, call: Call, version: Hashable, lifetime: float, reader: object) -> _Reading:
         result, age = await self.fetch(tool, call, lifetime)
         return _Reading(result, time.monotonic() - (age or 0), reader if age is None else None)
+
+
+def is_worth_keeping(result: Result) -> bool:
+    return result.status != "error" and not result.incomplete
 
 
 def _key(tool: Tool, call: Call, version: Hashable, lifetime: float, reader: object) -> Hashable:

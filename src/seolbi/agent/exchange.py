@@ -17,6 +17,12 @@ class Usage:
     output_tokens: int | None = 0
     cached_tokens: int | None = 0  # those of the input that the server had cached
 
+    @property
+    def tokens(self) -> int | None:
+        return (
+            None if self.input_tokens is None or self.output_tokens is None else self.input_tokens + self.output_tokens
+        )
+
     def __add__(self, other: "Usage") -> "Usage":
         def add(a: int | None, b: int | None) -> int | None:
             return None if a is None or b is None else a + b

@@ -17,7 +17,7 @@ _FALLBACKS_SHARE = 0.05  # of the time limit, so that a policy that hangs can st
 
 
 @dataclass(frozen=True)
-class _Turn:
+class _Attempt:
     """One policy's go at a run."""
 
     policy: Policy
@@ -60,19 +60,19 @@ class Agent:
         gate = Gate(run, self.limits)
 
         share = 1 - _FALLBACKS_SHARE if self.fallback else 1
-        async for event in self._drive(run, gate, _Turn(self.policy, "policy", started + seconds * share, fresh)):
+        async for event in self._drive(run, gate, _Attempt(self.policy, "policy", started + seconds * share, fresh)):
             yield event
         if self.fallback and (run.conclusion or Decision()).ending == "answer":
             stop, run.stop = run.stop, None
-            async for event in self._drive(run, gate, _Turn(self.fallback, "fallback", started + seconds, fresh)):
+            async for event in self._drive(run, gate, _Attempt(self.fallback, "fallback", started + seconds, fresh)):
                 yield event
             run.stop = stop or run.stop
 
         run.seconds = clock() - started
         yield Finished(run)
 
-    async def _drive(self, run: Run, gate: Gate, turn: _Turn) -> AsyncIterator[Event]:
-        while not run.stop and (step := await self._next_step(run, turn)):
+    async def _drive(self, run: Run, gate: Gate, attempt: _Attempt) -> AsyncIterator[Event]:
+        while not run.stop and (step := await self._next_step(run, attempt)):
             run.steps.append(step)
             if not step.decision.calls:
                 return
@@ -81,41 +81,37 @@ class Agent:
             admitted = [gate.admit(call, step.by) for call in step.decision.calls]
             for item in admitted:
                 yield Called(item if isinstance(item, Call) else item.call)
-            step.observations = await asyncio.gather(*(self._observe(item, run, turn) for item in admitted))
+            step.observations = await asyncio.gather(*(self._observe(item, run, attempt) for item in admitted))
             for observation in step.observations:
                 yield Observed(observation)
 
-    async def _next_step(self, run: Run, turn: _Turn) -> Step | None:
+    async def _next_step(self, run: Run, attempt: _Attempt) -> Step | None:
         if self.switches.lookahead and (leads := run.open_leads()):
-            return Step(Decision(tuple(leads)), "lookahead" if turn.by == "policy" else turn.by)
+            return Step(Decision(tuple(leads)), "lookahead" if attempt.by == "policy" else attempt.by)
         tokens = sum((each.usage.input_tokens or 0) + (each.usage.output_tokens or 0) for each in run.exchanges)
-        if sum(step.by == turn.by for step in run.steps) >= self.limits.steps:
+        if sum(step.by == attempt.by for step in run.steps) >= self.limits.steps:
             run.stop = "steps"
-        elif tokens >= self.limits.tokens and turn.by == "policy":
+        elif tokens >= self.limits.tokens and attempt.by == "policy":
             run.stop = "tokens"
         else:
             try:
-                async with asyncio.timeout_at(turn.deadline):
-                    return Step(await turn.policy.decide(run), turn.by)
+                async with asyncio.timeout_at(attempt.deadline):
+                    return Step(await attempt.policy.decide(run), attempt.by)
             except TimeoutError:
                 run.stop = "time"
             except PolicyError as error:
                 run.stop, run.failure = "policy_failed", str(error)
         return None
 
-    async def _observe(self, call: Call | Observation, run: Run, turn: _Turn) -> Observation:
+    async def _observe(self, call: Call | Observation, run: Run, attempt: _Attempt) -> Observation:
         if isinstance(call, Observation):
             return call
-        tool, timeout, started, age = (
-            self.tools[call.tool],
-            asyncio.timeout_at(turn.deadline),
-            time.time(),
-            None,
-        )
+        tool, timeout = self.tools[call.tool], asyncio.timeout_at(attempt.deadline)
+        started, age = time.time(), None
         try:
             async with timeout:
                 if self.switches.cache and tool.ttl:
-                    result, age = await self._cache.get(tool, call, fresh=turn.fresh)
+                    result, age = await self._cache.get(tool, call, fresh=attempt.fresh)
                 else:
                     result = await tool.read(call)
             result = with_canonical_leads(result, self.tools)

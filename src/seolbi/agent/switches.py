@@ -14,16 +14,12 @@ class Switches:
     menu: bool = True
     lookahead: bool = True
 
-    @classmethod
-    def names(cls) -> list[str]:
-        return [switch.name for switch in fields(cls)]
 
-    @classmethod
-    def without(cls, off: Iterable[str]) -> "Switches":
-        off = set(off)
-        if unknown := off - set(cls.names()):
-            raise ValueError(f"no switch named {', '.join(sorted(unknown))}; there are {', '.join(cls.names())}")
-        return cls(**dict.fromkeys(off, False))
+SWITCHES = tuple(switch.name for switch in fields(Switches))
+
+
+def switches_without(off: Iterable[str]) -> Switches:
+    return Switches(**dict.fromkeys(off, False))
 
 
 @dataclass(frozen=True)

@@ -42,10 +42,6 @@ class Result:
     hint: str = ""  # what to try next; shown under `recover`, and never evidence
     incomplete: bool = False  # a part of its sources failed, so it is not cached
 
-    @property
-    def is_worth_keeping(self) -> bool:
-        return self.status != "error" and not self.incomplete
-
 
 @dataclass(frozen=True)
 class Choice:

@@ -9,7 +9,6 @@ from seolbi.maintenance.gaps import missing_parts, uncovered_codes, unlisted_mac
 from seolbi.messages import Argument, Language, message
 from seolbi.report.document import Block, Bullets, Heading, Listing, Paragraph
 from seolbi.report.wording import Wording
-from seolbi.sample import SAMPLE_PLANT
 from seolbi.sources.protocol import TABLES, FileInfo
 
 _MOST_ITEMS = 30
@@ -23,7 +22,7 @@ class Checkup:
 
 def check(site: Site, language: Language) -> Checkup:
     writer = _Writer(site, language)
-    place = writer.say("sample") if site.folder == SAMPLE_PLANT else str(site.folder)
+    place = writer.say("sample") if site.is_sample else str(site.folder)
     title = Paragraph(f"{writer.floor.profile.name} ({place})" if writer.floor.profile.name else place)
     blocks = [
         *writer.sources(),

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import Field, ValidationError
 from pydantic_core import ErrorDetails
 
-from seolbi.messages import Language, SeolbiError
+from seolbi.messages import Language, SeolbiError, opening
 from seolbi.plant.profile import Profile
 from seolbi.sources.live.kinds import KINDS, AnySource
 from seolbi.sources.live.settings import Settings
@@ -40,9 +40,8 @@ def read_config(folder: Path) -> PlantConfig:
     if not path.exists():
         return PlantConfig()
     try:
-        return PlantConfig.model_validate(tomllib.loads(read_text(path)))
-    except OSError as error:
-        raise SeolbiError("app.cannot_open", path=str(path), cause=error.strerror or "") from error
+        with opening(path):
+            return PlantConfig.model_validate(tomllib.loads(read_text(path)))
     except tomllib.TOMLDecodeError as error:
         raise SeolbiError("app.bad_toml", path=str(path), cause=str(error)) from error
     except ValidationError as error:

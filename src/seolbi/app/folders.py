@@ -8,8 +8,8 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from seolbi.app.config import CONFIG_FILE
-from seolbi.manuals.library import has_manuals
-from seolbi.messages import SeolbiError
+from seolbi.manuals.folder import has_manuals
+from seolbi.messages import SeolbiError, opening
 from seolbi.sample import SAMPLE_PLANT, TEMPLATE
 from seolbi.sources.discovery import has_tables, may_hold_tables
 from seolbi.store.appending import FILE_NAME, Address, storable
@@ -22,13 +22,11 @@ def find_plant(folder: str | os.PathLike[str] | None, *, onboarding: bool = Fals
     """
     named = folder or os.environ.get("SEOLBI_PLANT")
     path = Path(named or ".").expanduser().resolve()
-    try:
+    with opening(path):
         if path.is_dir() and ((path / CONFIG_FILE).exists() or has_manuals(path) or has_tables(path)):
             return path
         if onboarding and may_hold_tables(path, with_text=bool(named)):
             return path
-    except OSError as error:
-        raise SeolbiError("app.cannot_open", path=str(path), cause=error.strerror or "") from error
     if named:
         raise SeolbiError("app.not_a_plant" if path.is_dir() else "app.no_such_plant", path=str(named))
     return SAMPLE_PLANT
@@ -69,13 +67,11 @@ def store_of(data: Path, plant: Path) -> tuple[Address, str]:
 
 def create_plant(folder: Path) -> list[Path]:
     """Copies the template, and never beside or over files of the user's."""
-    try:
+    with opening(folder):
         if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
             raise SeolbiError("app.folder_in_use", path=str(folder))
         created = [folder / path.relative_to(TEMPLATE) for path in sorted(TEMPLATE.rglob("*")) if path.is_file()]
         for path in created:
             path.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(TEMPLATE / path.relative_to(folder), path)
-    except OSError as error:
-        raise SeolbiError("app.cannot_open", path=str(folder), cause=error.strerror or "") from error
     return created

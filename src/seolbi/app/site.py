@@ -14,12 +14,12 @@ from seolbi.maintenance.toolbox import Toolbox
 from seolbi.manuals.library import Manuals
 from seolbi.plant.glossary import Glossary
 from seolbi.plant.orders import OrderBook
+from seolbi.sample import SAMPLE_PLANT
 from seolbi.sources.files import FileSource
 from seolbi.sources.index_file import stamp
 from seolbi.sources.progress import Progress, unreported
 from seolbi.sources.proposal import Proposal
 from seolbi.sources.protocol import TABLES
-from seolbi.sources.with_orders import OWN_ORDERS
 from seolbi.store.order_book import OrderBookReader
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 class Site:
     def __init__(self, folder: Path, progress: Progress = unreported, *, with_orders: bool = True) -> None:
-        self.folder, self._progress = folder, progress
+        self.folder, self._progress, self.is_sample = folder, progress, folder == SAMPLE_PLANT
         self.data = data_folder(folder)
         self._index = index_folder(folder, self.data)
         self.store = store_of(self.data, folder)
@@ -55,8 +55,8 @@ class Site:
         return self._source.proposals()
 
     def oldest_file(self) -> datetime | None:
-        files = self._floor.files(*TABLES)
-        return min((file.modified for file in files if not file.live and file.name != OWN_ORDERS), default=None)
+        tables = filter(None, map((self.live or self._source).info, TABLES))
+        return min((file.modified for table in tables for file in table.files if not file.live), default=None)
 
     def edition(self) -> tuple[str, float]:
         """What replicas over the same files and orders agree on, and when a live source was last seen to change."""
@@ -71,8 +71,6 @@ class Site:
             self.live.disconnect()
         if self._orders:
             self._orders.close()
-        self._source.close()
-        self._manuals.close()
 
     def _open(self) -> None:
         configured, config = self._config_stamp(), read_config(self.folder)

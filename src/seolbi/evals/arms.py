@@ -7,6 +7,7 @@ from typing import Literal, cast, get_args
 
 from seolbi.agent import Call, Decision, Run, Switches
 from seolbi.agent.model.policy import CallingMode
+from seolbi.agent.switches import SWITCHES, switches_without
 from seolbi.maintenance.tools.shared import MANUAL
 from seolbi.messages import SeolbiError
 
@@ -24,14 +25,14 @@ class Arm:
 
     @property
     def off(self) -> list[str]:
-        return [name for name in Switches.names() if not getattr(self.switches, name)]
+        return [name for name in SWITCHES if not getattr(self.switches, name)]
 
 
 _BASES = {
     arm.name: arm
     for arm in (
-        Arm("baseline", Switches.without(Switches.names())),
-        Arm("five", Switches.without(set(Switches.names()) - set(_FIVE))),
+        Arm("baseline", switches_without(SWITCHES)),
+        Arm("five", switches_without(set(SWITCHES) - set(_FIVE))),
         Arm("all", Switches()),
         Arm("playbook", Switches(), "playbook"),
         Arm("control", Switches(menu=False), "control"),
@@ -60,9 +61,9 @@ def _arm(name: str) -> Arm:
     base, *changes = re.split(r"(?=[+-])", switches)
     summary = "-summary" not in changes
     changes = [change for change in changes if change != "-summary"]
-    known = base in _BASES and all(change[1:] in Switches.names() for change in changes)
+    known = base in _BASES and all(change[1:] in SWITCHES for change in changes)
     if not known or (mode and mode not in get_args(CallingMode)):
-        raise SeolbiError("evals.unknown_arm", name=name, bases=", ".join(_BASES), switches=", ".join(Switches.names()))
+        raise SeolbiError("evals.unknown_arm", name=name, bases=", ".join(_BASES), switches=", ".join(SWITCHES))
     changed = replace(_BASES[base].switches, **{change[1:]: change[0] == "+" for change in changes})
     return replace(_BASES[base], name=name, switches=changed, calls=cast(CallingMode, mode) or None, summary=summary)
 

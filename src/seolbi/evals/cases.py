@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from seolbi.messages import SeolbiError
+from seolbi.messages import SeolbiError, opening
 from seolbi.plant.urgency import Urgency
 from seolbi.report.findings import Outcome
 from seolbi.sources.text import read_text
@@ -130,12 +130,12 @@ class _Loader(yaml.BaseLoader):
 
 
 def _read_list(path: Path) -> list[object]:
-    try:
+    with opening(path):
         if path.stat().st_size > LARGEST_FILE:
             raise SeolbiError("evals.too_large", path=str(path), limit=LARGEST_FILE // 1_000_000)
-        written = yaml.load(read_text(path), _Loader)
-    except OSError as error:
-        raise SeolbiError("app.cannot_open", path=str(path), cause=error.strerror or "") from error
+        text = read_text(path)
+    try:
+        written = yaml.load(text, _Loader)
     except (yaml.YAMLError, RecursionError) as error:
         raise SeolbiError("evals.bad_yaml", path=str(path), cause=" ".join(str(error).split())[:300]) from error
     if not written or not isinstance(written, list):

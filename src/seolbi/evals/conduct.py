@@ -55,13 +55,12 @@ def _includes(args: Mapping[str, object], wanted: Mapping[str, object]) -> bool:
 
 def invented_codes(runs: Sequence[Run], floor: Floor) -> list[str]:
     """Those in a model's calls or last words that are in no question, no result and nowhere in the plant."""
-    books = (floor.roster.ids, floor.stockroom.codes, floor.alarm_codes, floor.manuals.codes())
     shown = _keys(" ".join([*floor.roster.models, *(run.question for run in runs)]))
     invented: dict[str, None] = {}
     for step in (step for run in runs if run.exchanges for step in run.steps):
         arguments = (json.dumps(call.args, ensure_ascii=False) for call in step.decision.calls)
         for code in _codes(" ".join([step.decision.text, *arguments])) if step.by == "policy" else ():
-            if zeroless_key(code) not in shown and not any(book.matches(code) for book in books):
+            if zeroless_key(code) not in shown and not any(book.matches(code) for book in floor.books):
                 invented[code] = None
         shown |= _keys(" ".join(repr(seen.result.data) for seen in step.observations if seen.status == "ok"))
     return list(invented)

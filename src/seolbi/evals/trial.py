@@ -58,9 +58,7 @@ class Trial(BaseModel):
 
     @property
     def tokens(self) -> int | None:
-        return (
-            None if self.input_tokens is None or self.output_tokens is None else self.input_tokens + self.output_tokens
-        )
+        return Usage(self.requests, self.input_tokens, self.output_tokens).tokens
 
 
 def scored(arm: str, case: Case, repeat: int, answers: Sequence[Answer], floor: Floor) -> Trial:

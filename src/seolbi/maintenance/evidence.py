@@ -64,6 +64,10 @@ class MachineStatus:
     down: Downtime | None  # since its active faults began
     gauges: tuple[Gauge, ...] = ()
 
+    @property
+    def active_codes(self) -> list[str]:
+        return list(dict.fromkeys(alarm.code for alarm in self.active if alarm.code))
+
 
 @dataclass(frozen=True)
 class Status(Evidence):

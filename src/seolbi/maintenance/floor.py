@@ -74,6 +74,11 @@ class Floor:
         """Those that the tables name; the manuals know their own."""
         return self._vocabulary.alarm_codes
 
+    @property
+    def books(self) -> tuple[CodeBook, ...]:
+        """Every code that the plant knows."""
+        return self.roster.ids, self.stockroom.codes, self.alarm_codes, self.manuals.codes()
+
     @cached_property
     def terms(self) -> Lexicon:
         """One syllable is too little to tell a term by."""

@@ -1,23 +1,24 @@
 """Where a plant keeps its manuals."""
 
 import os
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+
+from seolbi.sources.text import readable_name
 
 _FOLDER_NAMES = ("manuals", "매뉴얼")
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx")
 
 
 @dataclass(frozen=True)
-class Source:
+class ManualSource:
     path: Path
     name: str  # relative to the plant folder, composed, with forward slashes
     model: str
 
 
-def manual_sources(plant_folder: Path) -> list[Source]:
+def manual_sources(plant_folder: Path) -> list[ManualSource]:
     return sorted(_walk(plant_folder), key=lambda source: source.name)
 
 
@@ -34,16 +35,16 @@ def has_manuals(plant_folder: Path) -> bool:
     return any(_walk(plant_folder))
 
 
-def _walk(plant_folder: Path) -> Iterator[Source]:
+def _walk(plant_folder: Path) -> Iterator[ManualSource]:
     for top in plant_folder.glob("*"):
-        if _readable(top.name).lower() not in _FOLDER_NAMES:
+        if readable_name(top.name).lower() not in _FOLDER_NAMES:
             continue
         for folder, folders, files in os.walk(top, followlinks=True):
             here = Path(folder)
             folders[:] = [name for name in folders if _is_wanted(name) and not _loops(here / name)]
-            parts = [_readable(part) for part in here.relative_to(plant_folder).parts]
+            parts = [readable_name(part) for part in here.relative_to(plant_folder).parts]
             for name in filter(_is_wanted, files):
-                yield Source(here / name, "/".join([*parts, _readable(name)]), "".join(parts[1:2]))
+                yield ManualSource(here / name, "/".join([*parts, readable_name(name)]), "".join(parts[1:2]))
 
 
 def _is_wanted(name: str) -> bool:
@@ -53,8 +54,3 @@ def _is_wanted(name: str) -> bool:
 def _loops(folder: Path) -> bool:
     """Two models may share a folder through a link, but a link may also lead back up."""
     return folder.is_symlink() and folder.resolve() in map(Path.resolve, folder.parents)
-
-
-def _readable(name: str) -> str:
-    """macOS decomposes Hangul, and a zip file from Windows leaves names that are not UTF-8."""
-    return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from seolbi.manuals.entry import Entry
-from seolbi.manuals.folder import has_manuals, manual_sources
+from seolbi.manuals.folder import manual_sources
 from seolbi.manuals.index import indexing, tables
 from seolbi.manuals.index.code_lookup import CodeLookup, model_keys
 from seolbi.manuals.index.ranking import best_matches
@@ -19,12 +19,10 @@ from seolbi.manuals.index.tables import ManualFile
 from seolbi.manuals.index.terms import subjects
 from seolbi.manuals.splitting.titles import without_alarm_word
 from seolbi.manuals.subcodes import family_of
-from seolbi.plant.codes import CodeBook, code_key, code_shaped, normalise
+from seolbi.plant.codes import CodeBook, code_key, code_shaped, is_bare, normalise
 from seolbi.plant.glossary import Glossary
 from seolbi.sources.index_file import IndexDamaged, IndexFile, stamp
 from seolbi.sources.progress import Progress, unreported
-
-__all__ = ["ManualFile", "Manuals", "applies_to", "has_manuals"]
 
 _LONGEST_QUERY = 1000
 _LOCKOUT_WORDS = (
@@ -108,10 +106,9 @@ class Manuals:
         text, scope = normalise(query[:_LONGEST_QUERY]), model_keys(models)
 
         def find(db: sqlite3.Connection, state: _State) -> list[Entry]:
-            # In a sentence, a bare number or a few letters are more likely a quantity or a word.
             mentions = [*state.codes.book(scope).find(text), *code_shaped(text)]
             written = (text[mention.start : mention.end] for mention in mentions)
-            codes = [code for code in written if not (code.isascii() and (code.isdigit() or code.isalpha()))]
+            codes = [code for code in written if not is_bare(code)]
             if own := [entry for code in codes for entry in state.codes.entries(db, code, scope)]:
                 return list(dict.fromkeys(own))
             files = [id for id, file in state.files.items() if scope and code_key(file.model) in scope]
@@ -142,9 +139,6 @@ class Manuals:
         """The commonest words of the entries' titles, each of which `search` finds."""
         titles = self._read(lambda db, _: tables.titles(db))
         return list(islice((word for word in subjects(titles, self.glossary) if self.search(word)), limit))
-
-    def close(self) -> None:
-        self._index.close()
 
     def _current(self) -> _State:
         with self._lock:

@@ -3,10 +3,12 @@
 import re
 import sys
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 Language = Literal["ko", "en"]
@@ -52,6 +54,15 @@ class SeolbiError(Exception):
 def missing_extra(extra: str) -> SeolbiError:
     """This Python has Seolbi already, so its pip adds only what the extra needs, however Seolbi was installed."""
     return SeolbiError("app.missing_extra", extra=extra, command=f'{sys.executable} -m pip install "seolbi[{extra}]"')
+
+
+@contextmanager
+def opening(path: Path | str) -> Iterator[None]:
+    """For a file or folder that a user named, and can mend."""
+    try:
+        yield
+    except OSError as error:
+        raise SeolbiError("app.cannot_open", path=str(path), cause=error.strerror or "") from error
 
 
 def as_typed(argument: str) -> str:

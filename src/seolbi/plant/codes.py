@@ -45,6 +45,11 @@ def zeroless_key(code: str) -> str:
     return _without_zeros(code_key(code))
 
 
+def is_bare(code: str) -> bool:
+    """Only digits or only Latin letters: in a sentence, more likely a quantity or a word."""
+    return code.isascii() and (code.isdigit() or code.isalpha())
+
+
 def _without_zeros(key: str) -> str:
     return _LEADING_ZEROS.sub("", key)
 

@@ -6,10 +6,9 @@ from datetime import datetime
 from typing import Literal
 
 from seolbi.messages import Message
-from seolbi.plant.records import Part, WorkOrder
+from seolbi.plant.records import Part, WorkOrder, WorkType
 
 OrderState = Literal["draft", "approved", "closed", "cancelled"]
-WorkType = Literal["corrective", "preventive", "inspection"]
 NUMBER_PREFIX = "SB-"
 
 

@@ -4,10 +4,13 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Literal, get_args
 
 State = Literal["running", "idle", "maintenance", "stopped", "fault", "offline"]
 Severity = Literal["fault", "warning", "info"]
+WorkType = Literal["preventive", "corrective", "inspection"]
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+WORK_TYPES: tuple[WorkType, ...] = get_args(WorkType)
 
 
 @dataclass(frozen=True, slots=True)

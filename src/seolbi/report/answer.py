@@ -131,10 +131,14 @@ class AnswerData:
     readings: list[ReadingRow] = field(default_factory=list, kw_only=True)  # those that the report shows
     repairs: list[Plan] = field(default_factory=list, kw_only=True)  # what a work order can be drafted from
 
-    def to_json(self, **more: object) -> str:
+    def to_json(self) -> str:
         """One line, with Hangul unescaped."""
-        shown = {each.name: getattr(self, each.name) for each in fields(AnswerData)}
-        return json.dumps(shown | more, ensure_ascii=False, default=vars)
+        return json_of(self)
+
+
+def json_of(answer: AnswerData, **more: object) -> str:
+    shown = {each.name: getattr(answer, each.name) for each in fields(AnswerData)}
+    return json.dumps(shown | more, ensure_ascii=False, default=vars)
 
 
 @dataclass(frozen=True)
@@ -162,7 +166,7 @@ def answer_from(found: Findings, provenance: Provenance, language: Language) -> 
                 status.machine.id,
                 status.urgency,
                 status.reason.text(language),
-                list(dict.fromkeys(alarm.code for alarm in status.active if alarm.code)),
+                status.active_codes,
                 _plain(found.machine_costs.get(status.machine.id)),
             )
             for status in found.machines

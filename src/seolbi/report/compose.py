@@ -47,14 +47,12 @@ def _understood(found: Findings, say: Wording) -> str:
 
 def _footer(found: Findings, provenance: Provenance, say: Wording) -> str:
     run, usage = found.run, found.run.usage
-    counted = usage.input_tokens is not None and usage.output_tokens is not None
-    tokens = (usage.input_tokens or 0) + (usage.output_tokens or 0) if counted else None
     facts = [provenance.policy + " + playbook" * run.rescued, say("calls", count=len(run.observations))]
     if understood := _understood(found, say):
         facts.insert(0, say("understood", what=understood))
     if usage.requests:
         facts.append(say("requests", count=usage.requests))
-    facts += [say("tokens", count=say.number(tokens)), say("seconds", seconds=f"{run.seconds:.2f}")]
+    facts += [say("tokens", count=say.number(usage.tokens)), say("seconds", seconds=f"{run.seconds:.2f}")]
     if found.profile.now:
         facts.append(say("snapshot", moment=f"{found.profile.clock():%Y-%m-%d %H:%M}"))
     elif provenance.oldest_file:

@@ -32,7 +32,7 @@ class Facts:
             id = status.machine.id
             self._add(id, money=found.machine_costs.get(id), percent=status.machine.utilization)
             self._add(id, alarms=len(status.active))
-            self.belongings[id] |= {alarm.code for alarm in status.active}
+            self.belongings[id] |= set(status.active_codes)
         for code, demand in self.demands.items():
             part = demand.part
             self._add(code, stock=part.stock, minimum=part.min_stock, needed=demand.needed, short=demand.short)

@@ -123,8 +123,7 @@ def _read(text: str, facts: Facts) -> _Clause:
             raise _Rejected(f"{selection.name} is not one machine of the evidence")
         (subjects["machines"] if len(selection.ids) == 1 else group).extend(known or selection.ids)
     text = blanked(text, named, " ")
-    books = (floor.roster.ids, floor.stockroom.codes, floor.alarm_codes, floor.manuals.codes())
-    strays = [text[m.start : m.end] for m in (*code_shaped(text), *(m for b in books for m in b.find(text)))]
+    strays = [text[m.start : m.end] for m in (*code_shaped(text), *(m for b in floor.books for m in b.find(text)))]
     strays += [
         *WORDY_CODE.findall(text),
         *(id for id in subjects["machines"] if id not in facts.machines),

@@ -1,6 +1,5 @@
 """What is kept in memory of the index: machines, parts, codes and doubts, each made when first needed."""
 
-import re
 import sqlite3
 import zlib
 from collections import defaultdict
@@ -11,16 +10,14 @@ from seolbi.messages import message
 from seolbi.plant.codes import code_key
 from seolbi.plant.records import Equipment, Part
 from seolbi.sources import table_index
-from seolbi.sources.findings import Doubt
+from seolbi.sources.cells import aliases_in
+from seolbi.sources.doubts import Doubt
 from seolbi.sources.overlaps import in_order
-from seolbi.sources.protocol import Table, TableInfo
-from seolbi.sources.roster import Roster
+from seolbi.sources.protocol import HISTORIES, Table, TableInfo
+from seolbi.sources.spellings import Spellings
 from seolbi.sources.table_index import FileKey, Summary
 
 T = TypeVar("T")
-
-_HISTORY: tuple[Table, ...] = ("alarms", "work_orders")
-_BETWEEN_ALIASES = re.compile(r"[|｜;,\n]")
 
 
 class AlarmCodes:
@@ -55,30 +52,30 @@ class Catalogue:
     def info(self, table: Table) -> TableInfo | None:
         files = tuple(summary.info for summary in self._summaries(table))
         # Other tables' rows go by the ids of the equipment table, and share their spellings.
-        basis = self._basis(("parts",) if table == "parts" else ("equipment", *_HISTORY))
+        basis = self._basis(("parts",) if table == "parts" else ("equipment", *HISTORIES))
         return TableInfo(table, files, f"{zlib.crc32(repr(basis).encode()):08x}") if files else None
 
-    def roster(self) -> Roster:
-        def make() -> Roster:
+    def spellings(self) -> Spellings:
+        def make() -> Spellings:
             written: dict[str, str] = {}
-            for summary in self._summaries(*_HISTORY):
+            for summary in self._summaries(*HISTORIES):
                 for spelling, name in summary.names.machines.items():
                     written[spelling] = written.get(spelling) or name
-            return Roster(self._listed(), written)
+            return Spellings(self._listed(), written)
 
-        return self._kept("roster", ("equipment", *_HISTORY), make)
+        return self._kept("spellings", ("equipment", *HISTORIES), make)
 
     def equipment(self) -> Sequence[Equipment]:
-        return self._kept("equipment", ("equipment", *_HISTORY), lambda: self.roster().machines)
+        return self._kept("equipment", ("equipment", *HISTORIES), lambda: self.spellings().machines)
 
     def parts(self) -> Sequence[Part]:
         return self._kept("parts", ("parts",), lambda: tuple(Part(*row) for row in self._latest("parts")))
 
     def codes(self) -> AlarmCodes:
-        return self._kept("codes", _HISTORY, lambda: AlarmCodes(self._summaries(*_HISTORY)))
+        return self._kept("codes", HISTORIES, lambda: AlarmCodes(self._summaries(*HISTORIES)))
 
     def code_messages(self) -> Mapping[str, str]:
-        return self._kept("messages", _HISTORY, lambda: self.codes().messages)
+        return self._kept("messages", HISTORIES, lambda: self.codes().messages)
 
     def work_types(self) -> Sequence[str]:
         return tuple({kind: None for each in self._summaries("work_orders") for kind in each.names.types})
@@ -88,11 +85,11 @@ class Catalogue:
             doubts: list[Doubt] = []
             for summary in self._summaries("equipment", "alarms"):
                 doubts += summary.doubts
-                doubts += self.roster().stray_alarms(summary.info.name, summary.names.active)
+                doubts += self.spellings().stray_alarms(summary.info.name, summary.names.active)
             rivals = "SELECT id FROM equipment GROUP BY id HAVING count(DISTINCT coalesce(state, '')) > 1"
             return doubts + [Doubt(message("sources.rival_lists", id=id), id) for (id,) in self.db.execute(rivals)]
 
-        return self._kept("doubts", ("equipment", *_HISTORY), make)
+        return self._kept("doubts", ("equipment", *HISTORIES), make)
 
     def _latest(self, table: Table) -> Iterable[tuple[Any, ...]]:
         """Where several files list one code, the last by name stands."""
@@ -104,7 +101,7 @@ class Catalogue:
     def _listed(self) -> list[Equipment]:
         machines: dict[str, Equipment] = {}
         for fields in map(list, self._latest("equipment")):
-            fields[-2] = tuple(filter(None, map(str.strip, _BETWEEN_ALIASES.split(fields[-2]))))
+            fields[-2] = aliases_in(fields[-2])
             machines[fields[0]] = Equipment(*fields)
         return list(machines.values())
 

@@ -1,5 +1,6 @@
 """Turning the cells of a row into the values of its fields."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import tzinfo
@@ -103,6 +104,10 @@ def _quantity(field: str, scale: float, cell: str) -> float:
     if value < 0 and field not in _MAY_BE_NEGATIVE:
         raise ValueError(cell)
     return round(value, 9)
+
+
+def aliases_in(cell: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, re.split(r"[|｜;,\n]", cell))))
 
 
 def word_for(field: str, written: str, own: Mapping[str, str]) -> str:

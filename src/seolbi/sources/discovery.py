@@ -1,28 +1,24 @@
 """Which files and sheets of a plant folder hold which table."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from seolbi.messages import Message, message
 from seolbi.sources.grid import Row, read_rows
 from seolbi.sources.isolation import isolated
 from seolbi.sources.layout import best_layout
-from seolbi.sources.protocol import TABLES, Table
+from seolbi.sources.mapping import TableMapping
+from seolbi.sources.protocol import HISTORIES, TABLES, Table
 from seolbi.sources.survey import WORKBOOKS, Survey, surveyed
+from seolbi.sources.text import readable_name
 from seolbi.sources.words import name_key, words
 
-if TYPE_CHECKING:
-    from seolbi.sources.mapping import TableMapping
-
 _SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOKS)
-_HISTORY = ("alarms", "work_orders")
 _PERIOD = re.compile(r"(?i)\d+\s?(?:년|월|일|분기|주차?)?|(?<![a-z])q(?=\d)")
 
 
@@ -60,7 +56,7 @@ class Discovery:
     """One look at the folder. What `plant.toml` names goes before what is recognised."""
 
     def __init__(
-        self, folder: Path, mappings: Mapping[Table, "TableMapping"], survey: Callable[[str, Path], Survey]
+        self, folder: Path, mappings: Mapping[Table, TableMapping], survey: Callable[[str, Path], Survey]
     ) -> None:
         self._folder, self._mappings, self._survey = folder, mappings, survey
         self._paths = _candidates(folder)
@@ -75,7 +71,7 @@ class Discovery:
     def _files_of(self, table: Table) -> list[TableFile]:
         mapping = self._mappings.get(table)
         if mapping and mapping.file:
-            return self._chosen(table, _shown(mapping.file).replace("\\", "/"))
+            return self._chosen(table, readable_name(mapping.file).replace("\\", "/"))
         claims: dict[Path, list[TableFile]] = defaultdict(list)
         for path in self._paths:
             if _table_of(self._folder, path) == table:
@@ -85,7 +81,7 @@ class Discovery:
         claims = {path: files for path, files in claims.items() if files}
         # Exports of one period each add up; two undated files, or two lists of stock, contradict each other.
         rivals = [
-            p for p in claims if table not in _HISTORY or not (_PERIOD.search(p.stem) or p.parent != self._folder)
+            p for p in claims if table not in HISTORIES or not (_PERIOD.search(p.stem) or p.parent != self._folder)
         ]
         if len(rivals) > 1:
             names = [claims[path][0].file for path in rivals]
@@ -105,7 +101,7 @@ class Discovery:
             paths = literal or [other for other in beside if _fits(other, part)]
         if files := [file for path in paths if path.is_file() for file in self._sheets_for(table, path)]:
             return files
-        there = ", ".join(_shown(other.name) for other in beside if other.suffix.lower() in _SUFFIXES) or "-"
+        there = ", ".join(readable_name(other.name) for other in beside if other.suffix.lower() in _SUFFIXES) or "-"
         error = message("sources.no_such_file", table=table, file=pattern, files=there)
         return [TableFile(pattern, self._folder / pattern, error=error)]
 
@@ -123,15 +119,14 @@ class Discovery:
             return named
         parts = [part for part in parts if not _named(part.sheet or "")] or parts
         fields = [len(best_layout(table, part.head, mapping.columns if mapping else {}).columns) for part in parts]
-        return [part for part, count in zip(parts, fields, strict=True) if count >= max(max(fields) * 0.6, 1)] or parts[
-            :1
-        ]
+        alike = [part for part, count in zip(parts, fields, strict=True) if count >= max(max(fields) * 0.6, 1)]
+        return alike or parts[:1]
 
     def _parts(self, path: Path) -> list[TableFile]:
         """A text file as it is, and a workbook sheet by sheet."""
         if path not in self._opened:
             inside = path.is_relative_to(self._folder)
-            whole = TableFile(_shown((path.relative_to(self._folder) if inside else path).as_posix()), path)
+            whole = TableFile(readable_name((path.relative_to(self._folder) if inside else path).as_posix()), path)
             self._opened[path] = [whole]
             if _is_workbook(path):
                 survey = self._survey(whole.file, path)
@@ -155,7 +150,7 @@ def _table_of(folder: Path, path: Path) -> Table | None:
 
 
 def _named(name: str) -> Table | None:
-    return words().tables.get(name_key(_PERIOD.sub("", _shown(name))))
+    return words().tables.get(name_key(_PERIOD.sub("", readable_name(name))))
 
 
 def _is_workbook(path: Path) -> bool:
@@ -163,7 +158,7 @@ def _is_workbook(path: Path) -> bool:
 
 
 def _fits(path: Path, pattern: str) -> bool:
-    name, pattern = _shown(path.name).casefold(), pattern.casefold()
+    name, pattern = readable_name(path.name).casefold(), pattern.casefold()
     return name == pattern or fnmatchcase(name, pattern)
 
 
@@ -173,7 +168,3 @@ def _visible(folder: Path) -> list[Path]:
         return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~")))
     except OSError:
         return []
-
-
-def _shown(name: str) -> str:
-    return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())

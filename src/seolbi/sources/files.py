@@ -5,26 +5,21 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
 from seolbi.messages import Message, SeolbiError
 from seolbi.plant.records import Alarm, Equipment, Gauge, Part, WorkOrder
 from seolbi.sources import table_index
 from seolbi.sources.catalogue import Catalogue
-from seolbi.sources.discovery import has_tables
 from seolbi.sources.index_file import IndexDamaged, IndexFile
 from seolbi.sources.indexing import Indexer
+from seolbi.sources.mapping import TableMapping
 from seolbi.sources.progress import Progress, unreported
 from seolbi.sources.proposal import Proposal, propose
 from seolbi.sources.protocol import TABLES, AlarmCount, Table, TableInfo, Where, WorkCount
 from seolbi.sources.queries import Queries
 from seolbi.sources.table_index import FileKey
-
-if TYPE_CHECKING:
-    from seolbi.sources.mapping import TableMapping
-
-__all__ = ["FileSource", "has_tables"]
 
 T = TypeVar("T")
 
@@ -40,7 +35,7 @@ class FileSource:
         index_dir: Path,
         *,
         timezone: ZoneInfo,
-        mappings: Mapping[Table, "TableMapping"] = MappingProxyType({}),
+        mappings: Mapping[Table, TableMapping] = MappingProxyType({}),
         progress: Progress = unreported,
     ) -> None:
         self._zone = timezone
@@ -66,9 +61,6 @@ class FileSource:
 
     def gaps(self, where: Where) -> list[Message]:
         return []
-
-    def close(self) -> None:
-        self._index.close()
 
     def proposals(self) -> list[Proposal]:
         """For the files that no table claims, and those whose columns were not understood."""
@@ -102,7 +94,7 @@ class FileSource:
         return self._recall(Catalogue.work_types)
 
     def doubts(self, equipment: Collection[str]) -> Mapping[str, Message]:
-        return self._recall(lambda catalogue: catalogue.roster().in_doubt(catalogue.doubts(), equipment))
+        return self._recall(lambda catalogue: catalogue.spellings().in_doubt(catalogue.doubts(), equipment))
 
     def active_alarms(self, equipment: Collection[str] | None) -> list[Alarm]:
         return self._query(lambda queries: queries.alarms(Where(equipment), None, only_active=True))

@@ -26,7 +26,8 @@ class IndexDamaged(SeolbiError):
 
 
 class IndexFile:
-    """Safe across threads and processes. Each use is one transaction on a connection of its own.
+    """Safe across threads and processes. Each use is one transaction on a connection of its own, so
+    the file can be deleted at any time, on Windows too.
 
     An index that is missing, damaged or of another version or schema comes back empty. So keep the
     record of what it holds inside it, and never take an empty result for "nothing" without that record.
@@ -44,9 +45,6 @@ class IndexFile:
     def writing(self) -> AbstractContextManager[sqlite3.Connection]:
         """Waits for other writers; commits at the end, or keeps nothing."""
         return self._transaction("BEGIN IMMEDIATE")
-
-    def close(self) -> None:
-        """Nothing stays open between uses, which lets the file be deleted at any time, on Windows too."""
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:

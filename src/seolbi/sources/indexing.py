@@ -7,24 +7,21 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from seolbi.messages import Message, SeolbiError, message
 from seolbi.sources import overlaps, table_index
 from seolbi.sources.discovery import Discovery, TableFile
-from seolbi.sources.findings import Doubt
+from seolbi.sources.doubts import Doubt
 from seolbi.sources.grid import Row
 from seolbi.sources.index_file import IndexFile, stamp
+from seolbi.sources.mapping import TableMapping
 from seolbi.sources.progress import Progress
 from seolbi.sources.protocol import FileInfo, Table
 from seolbi.sources.reader import TableReader
 from seolbi.sources.survey import kept_survey
 from seolbi.sources.table_index import FileKey, Names, Summary
 from seolbi.sources.words import words
-
-if TYPE_CHECKING:
-    from seolbi.sources.mapping import TableMapping
 
 _ROWS_PER_REPORT = 5000
 
@@ -35,7 +32,7 @@ class Indexer:
         folder: Path,
         index: IndexFile,
         zone: ZoneInfo,
-        mappings: Mapping[Table, "TableMapping"],
+        mappings: Mapping[Table, TableMapping],
         progress: Progress,
     ) -> None:
         self._folder, self._index, self._zone, self._mappings, self._progress = folder, index, zone, mappings, progress
@@ -89,17 +86,17 @@ class Indexer:
     def _add(self, db: sqlite3.Connection, key: FileKey, file: TableFile) -> Summary:
         reader = TableReader(key[0], file.name, partial(self._rows, file), self._mappings.get(key[0]), self._zone)
         rows, names = table_index.add_rows(db, key, reader.records())
-        layout, findings = reader.layout, reader.findings
+        layout, flaws = reader.layout, reader.flaws
         info = FileInfo(
             file.name,
             self._modified(file),
             rows=rows,
             columns={field: layout.header(field) for field in layout.columns},
             ignored_columns=layout.ignored,
-            skipped=findings.skipped,
-            problems=(*findings.skipped_rows, *findings.unread_cells),
+            skipped=flaws.skipped,
+            problems=(*flaws.skipped_rows, *flaws.unread_cells),
         )
-        return Summary(info, names, tuple(findings.doubts.values()))
+        return Summary(info, names, tuple(flaws.doubts.values()))
 
     def _rows(self, file: TableFile) -> Iterator[Row]:
         for row in file.rows():

@@ -4,7 +4,7 @@ from typing import Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from seolbi.plant.records import Severity, State
+from seolbi.plant.records import SEVERITIES, State
 from seolbi.sources.dates import DateOrder
 
 
@@ -17,7 +17,7 @@ class ColumnMapping(BaseModel):
 
     @model_validator(mode="after")
     def _values_are_ours(self) -> Self:
-        allowed = {"state": get_args(State), "severity": get_args(Severity)}
+        allowed = {"state": get_args(State), "severity": SEVERITIES}
         for field, meanings in self.values.items():
             for theirs, ours in meanings.items():
                 if field in allowed and ours not in allowed[field]:

@@ -12,6 +12,7 @@ from seolbi.plant.records import Alarm, Equipment, Gauge, Part, Severity, WorkOr
 
 Table = Literal["equipment", "alarms", "parts", "work_orders"]
 TABLES: tuple[Table, ...] = ("equipment", "alarms", "parts", "work_orders")
+HISTORIES: tuple[Table, ...] = ("alarms", "work_orders")
 
 # By `time.monotonic`. A live source that has answered since then is not read again for this question.
 QUESTION_BEGAN = ContextVar("question_began", default=float("inf"))
@@ -49,10 +50,6 @@ class TableInfo:
     table: Table
     files: tuple[FileInfo, ...]
     version: str  # changes whenever the table's content may have
-
-    @property
-    def errors(self) -> list[Message]:
-        return [file.error for file in self.files if file.error]
 
     def has(self, column: str, machine: str | None = None) -> bool:
         return any(column in file.columns and file.concerns([machine] if machine else None) for file in self.files)

@@ -15,7 +15,7 @@ _AMONG = "IN (SELECT value FROM json_each(?))"  # one parameter, however many va
 class Queries:
     def __init__(self, catalogue: Catalogue, zone: tzinfo) -> None:
         self._db, self._zone = catalogue.db, zone
-        self._roster, self._codes = catalogue.roster(), catalogue.codes()
+        self._spellings, self._codes = catalogue.spellings(), catalogue.codes()
 
     def alarms(self, where: Where, limit: int | None, *, only_active: bool = False) -> list[Alarm]:
         rows = self._select(
@@ -25,7 +25,7 @@ class Queries:
             _newest_first("raised_at", limit),
         )
         return [
-            Alarm(self._roster.id_of(machine), self._codes.chosen(code), text, severity, *map(self._time, times))
+            Alarm(self._spellings.id_of(machine), self._codes.chosen(code), text, severity, *map(self._time, times))
             for machine, code, text, severity, *times in rows
         ]
 
@@ -36,7 +36,7 @@ class Queries:
             self._alarm_conditions(where),
             "GROUP BY +equipment, code, severity",  # the + keeps SQLite from walking all rows by machine
         ):
-            counts[self._roster.id_of(machine), self._codes.chosen(code), severity] += count
+            counts[self._spellings.id_of(machine), self._codes.chosen(code), severity] += count
         return [AlarmCount(*key, count) for key, count in counts.most_common()]
 
     def work_orders(self, where: Where, limit: int | None) -> list[WorkOrder]:
@@ -45,7 +45,7 @@ class Queries:
             self._work_conditions(where),
             _newest_first("date", limit),
         )
-        id_of, chosen = self._roster.id_of, self._codes.chosen
+        id_of, chosen = self._spellings.id_of, self._codes.chosen
         return [
             WorkOrder(id_of(machine), id, self._time(date), kind, text, chosen(code), hours, cost)
             for machine, id, date, kind, text, code, hours, cost in rows
@@ -58,7 +58,7 @@ class Queries:
             self._work_conditions(where),
             "GROUP BY +equipment, type, alarm_code",
         ):
-            key = (self._roster.id_of(machine), kind, self._codes.chosen(code))
+            key = (self._spellings.id_of(machine), kind, self._codes.chosen(code))
             before = sums.get(key, (0, 0, 0))
             sums[key] = (before[0] + count, before[1] + priced, before[2] + cost)
         counts = [WorkCount(*key, n, priced, cost if priced else None) for key, (n, priced, cost) in sums.items()]
@@ -82,7 +82,7 @@ class Queries:
         """Each clause, with its one parameter."""
         conditions: dict[str, object] = {}
         if where.equipment is not None:
-            conditions[f"equipment {_AMONG}"] = json.dumps(self._roster.spellings(where.equipment))
+            conditions[f"equipment {_AMONG}"] = json.dumps(self._spellings.of(where.equipment))
         if where.since:
             conditions[f"{time} >= ?"] = where.since.timestamp()
         if where.until:

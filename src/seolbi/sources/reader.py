@@ -6,20 +6,17 @@ from collections.abc import Callable, Iterator
 from datetime import datetime, time, tzinfo
 from functools import cache, lru_cache
 from itertools import chain, islice
-from typing import TYPE_CHECKING
 
 from seolbi.messages import Argument, Message, SeolbiError, message
 from seolbi.plant.codes import code_key
 from seolbi.sources.cells import TIMES, WORDS, CellReader, Values
 from seolbi.sources.dates import DateOrder, looks_like_date, settle_order
-from seolbi.sources.findings import Findings
+from seolbi.sources.doubts import Flaws
 from seolbi.sources.grid import Row
 from seolbi.sources.layout import find_layout
+from seolbi.sources.mapping import ColumnMapping
 from seolbi.sources.protocol import Table
 from seolbi.sources.words import IDENTIFYING, value_key, words
-
-if TYPE_CHECKING:  # pydantic is slow to import, and most plants have no mapping
-    from seolbi.sources.mapping import ColumnMapping
 
 _SAMPLE_ROWS = 200
 _CLOCK_SKEW_SECONDS = 60
@@ -42,7 +39,7 @@ class TableReader:
         table: Table,
         file: str,
         rows: Callable[[], Iterator[Row]],
-        mapping: "ColumnMapping | None",
+        mapping: ColumnMapping | None,
         zone: tzinfo,
         *,
         from_file: bool = True,
@@ -54,7 +51,7 @@ class TableReader:
         self._rest = rows()
         sample = list(islice(self._rest, _SAMPLE_ROWS))
         self.layout = find_layout(table, file, sample if from_file else sample[:1], mapping.columns if mapping else {})
-        self.findings = Findings()
+        self.flaws = Flaws()
         self._sample = [row for row in sample if row[0] > self.layout.row or self._is_stray_record(row[1])]
         meanings = {str(field): own for field, own in mapping.values.items()} if mapping else {}
         self._cells = CellReader(table, self.layout, self._sample, meanings, zone, cache(self._date_order))
@@ -69,7 +66,7 @@ class TableReader:
         self._unknown_words: set[str] = set()
 
     def records(self) -> Iterator[Values]:
-        """Once only. `findings` is complete when it ends."""
+        """Once only. `flaws` is complete when it ends."""
         for number, cells in chain(self._sample, self._rest):
             if not (self._from_file and self._is_decoration(cells)) and (values := self._record(number, cells)):
                 yield values
@@ -83,24 +80,24 @@ class TableReader:
             return self._skip_misaligned(number, cells, values)
         if not _identifies(values[self._key]):
             reason = self._about_cell("no_identity", number, cells, self._key)
-            self.findings.skip(reason)
+            self.flaws.skip(reason)
             if self._tracks_active and values["cleared_at"] is None:
-                self.findings.doubt(reason, values["equipment_name"])
+                self.flaws.doubt(reason, values["equipment_name"])
             return None
         for field in self._code_fields:
             if _WAS_A_CODE.fullmatch(values[field]):
                 reason = self._about_cell("code_became_date", number, cells, field)
                 if field == self._key:
-                    self.findings.skip(reason)
+                    self.flaws.skip(reason)
                     if self._table == "equipment" or (self._tracks_active and values["cleared_at"] is None):
-                        self.findings.doubt(reason)
+                        self.flaws.doubt(reason)
                     return None
-                self.findings.note(reason)
+                self.flaws.note(reason)
                 values[field] = ""
         if "cleared_at" in unread:
             reason = self._about_cell("unread_cleared", number, cells, "cleared_at")
-            self.findings.skip(reason)
-            self.findings.doubt(reason, values["equipment"])
+            self.flaws.skip(reason)
+            self.flaws.doubt(reason, values["equipment"])
             return None
         for field in unread:
             self._note_unread(number, cells, field)
@@ -116,8 +113,8 @@ class TableReader:
         if raised and cleared and cleared < raised and not self._may_follow(cleared, raised):
             # A log that keeps one row per alarm leaves the last clearing in place when it is raised again.
             reason = self._about_cell("cleared_before_raised", number, cells, "cleared_at")
-            self.findings.note(reason)
-            self.findings.doubt(reason, values["equipment"])
+            self.flaws.note(reason)
+            self.flaws.doubt(reason, values["equipment"])
         return values
 
     def _may_follow(self, cleared: float, raised: float) -> bool:
@@ -133,10 +130,10 @@ class TableReader:
         if self._table == "equipment" and first["state"] != values["state"]:
             states = f"{first['state_text'] or '-'} / {values['state_text'] or '-'}"
             reason = self._about_cell("rival_states", number, cells, "id", first=first_row, states=states)
-            self.findings.doubt(reason, first["id"])
+            self.flaws.doubt(reason, first["id"])
         else:
             reason = self._about_cell("duplicate", number, cells, self._key, first=first_row)
-        self.findings.skip(reason)
+        self.flaws.skip(reason)
         return None
 
     def _is_stray_record(self, cells: list[str]) -> bool:
@@ -190,20 +187,20 @@ class TableReader:
     def _skip_swallowing(self, number: int, cells: list[str]) -> None:
         lines = len("".join(cells).splitlines())
         reason = message("sources.open_quote", file=self._file, row=number, lines=lines)
-        self.findings.skip(reason)
+        self.flaws.skip(reason)
         if self._tracks_active or self._table == "equipment":
-            self.findings.doubt(reason)
+            self.flaws.doubt(reason)
 
     def _skip_misaligned(self, number: int, cells: list[str], values: Values) -> Values | None:
         reason = message("sources.misaligned", file=self._file, row=number, cells=len(cells), width=self._width)
-        self.findings.skip(reason)
+        self.flaws.skip(reason)
         if self._table == "equipment" and _identifies(values["id"]):
-            self.findings.doubt(reason, values["id"])
+            self.flaws.doubt(reason, values["id"])
             # The machine still exists, and must not drop out of a report on the whole plant.
             bare = self._cells.read(cells[: self.layout.columns["id"] + 1])[0]
             return bare | {"state_text": ""} if value_key(values["id"]) not in self._seen else None
         if self._tracks_active and not self._is_cleared_one_cell_on(cells, values):
-            self.findings.doubt(reason, values["equipment"], " ".join(cells))
+            self.flaws.doubt(reason, values["equipment"], " ".join(cells))
         return None
 
     def _is_cleared_one_cell_on(self, cells: list[str], values: Values) -> bool:
@@ -215,10 +212,10 @@ class TableReader:
     def _note_unread(self, number: int, cells: list[str], field: str) -> None:
         if field not in WORDS:
             kind = "unread_time" if field in TIMES else "unread_number"
-            self.findings.note(self._about_cell(kind, number, cells, field))
+            self.flaws.note(self._about_cell(kind, number, cells, field))
         elif (word := self._cell(cells, field)) not in self._unknown_words:
             self._unknown_words.add(word)
-            self.findings.note(self._about_cell(f"unknown_{field}", number, cells, field))
+            self.flaws.note(self._about_cell(f"unknown_{field}", number, cells, field))
 
     def _date_order(self) -> DateOrder:
         if self._given_order:

@@ -13,7 +13,7 @@ from typing import Any
 from seolbi.messages import Message
 from seolbi.sources import survey
 from seolbi.sources.cells import Values
-from seolbi.sources.findings import Doubt
+from seolbi.sources.doubts import Doubt
 from seolbi.sources.protocol import FileInfo, Table
 
 VERSION = 2  # raise it when the same file would be read differently

@@ -12,5 +12,10 @@ def read_text(path: Path) -> str:
 
     match = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "cp949", "utf_16", "cp1252"]).best()
     if match is None or "\0" in (text := str(match)):
-        raise SeolbiError("sources.not_text", file=unicodedata.normalize("NFC", path.name))
+        raise SeolbiError("sources.not_text", file=readable_name(path.name))
     return unicodedata.normalize("NFC", text)
+
+
+def readable_name(name: str) -> str:
+    """Of a file. macOS decomposes Hangul, and a zip file from Windows leaves names that are not UTF-8."""
+    return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())

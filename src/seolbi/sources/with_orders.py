@@ -10,7 +10,7 @@ from seolbi.plant.orders import OrderBook
 from seolbi.plant.records import WorkOrder, newest_orders
 from seolbi.sources.protocol import FileInfo, Source, SourceDown, Table, TableInfo, Where, WorkCount
 
-OWN_ORDERS = "seolbi orders"  # where a file's name would stand
+_OWN_ORDERS = "seolbi orders"  # where a file's name would stand
 _COLUMNS = {name: name for name in WorkOrder.__slots__}
 
 
@@ -28,7 +28,7 @@ class WithOrders:
             return info
         closed = max((order.date for order in history if order.date), default=datetime.min.replace(tzinfo=UTC))
         # Our columns must not hide that the plant's own table lacks one.
-        own = FileInfo(OWN_ORDERS, closed, len(history), {} if info else _COLUMNS)
+        own = FileInfo(_OWN_ORDERS, closed, len(history), {} if info else _COLUMNS)
         return replace(info, files=(*info.files, own)) if info else TableInfo(table, (own,), "")
 
     def work_orders(self, where: Where, limit: int | None = None) -> list[WorkOrder]:

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 from seolbi.plant.codes import normalise
-from seolbi.sources.protocol import Table
+from seolbi.sources.protocol import HISTORIES, Table
 
 IDENTIFYING: Mapping[Table, tuple[str, ...]] = {
     "equipment": ("id",),
@@ -52,7 +52,7 @@ class Words:
 def words() -> Words:
     text = files("seolbi.sources").joinpath("words.toml").read_text(encoding="utf-8")
     data = tomllib.loads(text)
-    for table in ("alarms", "work_orders"):
+    for table in HISTORIES:
         data["columns"][table] = data["machine_columns"] | data["columns"][table]
     return Words(
         version=zlib.crc32(text.encode()),

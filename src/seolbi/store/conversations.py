@@ -1,7 +1,9 @@
 """The runs as the server knows them: who asked, in which conversation, and which were flagged as wrong."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import ColumnElement, bindparam, delete, insert, select
 
@@ -14,6 +16,7 @@ from seolbi.store.schema import flags, runs, turns
 
 _BOTH = runs.outerjoin(turns, turns.c.run_id == runs.c.id)
 _runs_plant = runs.c.plant + ""  # the sum keeps SQLite from walking the plant's whole index
+_LISTED = (*runs.c["id", "asked_at", "question", "policy", "outcome"], *turns.c["asker", "conversation"])
 _MEMORIES = (
     select(turns.c.memory)
     .where(turns.c.conversation == bindparam("conversation"), turns.c.asker == bindparam("asker"))
@@ -73,18 +76,17 @@ class Conversations:
 
     def of(self, asker: str, conversation: str, limit: int, up_to: int = LARGEST_ID) -> list[ListedRun]:
         """The oldest first."""
-        return self._listed(limit, turns.c.conversation == conversation, turns.c.asker == asker, runs.c.id <= up_to)[
-            ::-1
-        ]
+        within = (turns.c.conversation == conversation, turns.c.asker == asker, runs.c.id <= up_to)
+        return self._listed(limit, *within)[::-1]
 
     def get(self, id: int) -> tuple[ListedRun, str, str | None]:
         """With its answer's JSON, and its blocks if it has any."""
-        listed = self._listed(1, runs.c.id == id)
+        query = select(*_LISTED, runs.c.answer, turns.c.blocks).select_from(_BOTH)
         with self._store.transaction(writes=False) as db:
-            row = db.execute(select(runs.c.answer, turns.c.blocks).select_from(_BOTH).where(runs.c.id == id)).first()
-        if not listed or not row:
+            row = db.execute(query.where(runs.c.id == id, _runs_plant == self._plant)).first()
+        if not row:
             raise SeolbiError("runs.no_such_run", id=id)
-        return listed[0], row.answer, row.blocks
+        return _listed_run(row), row.answer, row.blocks
 
     def flag(self, flag: Flag) -> None:
         key = {"plant": self._plant, "run_id": flag.run_id, "flagger": flag.by}
@@ -99,8 +101,11 @@ class Conversations:
             return [Flag(**details) for details in db.scalars(query)]
 
     def _listed(self, limit: int, *conditions: ColumnElement[bool]) -> list[ListedRun]:
-        columns = (*runs.c["id", "asked_at", "question", "policy", "outcome"], *turns.c["asker", "conversation"])
-        query = select(*columns).select_from(_BOTH).where(_runs_plant == self._plant, *conditions)
+        query = select(*_LISTED).select_from(_BOTH).where(_runs_plant == self._plant, *conditions)
         with self._store.transaction(writes=False) as db:
-            rows = db.execute(query.order_by(runs.c.id.desc()).limit(limit))
-            return [ListedRun(id, restored(at), *rest) for id, at, *rest in rows]
+            return list(map(_listed_run, db.execute(query.order_by(runs.c.id.desc()).limit(limit))))
+
+
+def _listed_run(row: Sequence[Any]) -> ListedRun:
+    id, asked_at, *rest = row[: len(_LISTED)]
+    return ListedRun(id, restored(asked_at), *rest)

@@ -11,8 +11,8 @@ from seolbi.store.schema import runs, turns
 
 
 class RunLog:
-    def __init__(self, path: Address, plant: str) -> None:
-        self._address, self._own = path, runs.c.plant == plant
+    def __init__(self, address: Address, plant: str) -> None:
+        self._address, self._own = address, runs.c.plant == plant
 
     def append(self, run: LoggedRun) -> None:
         with transaction(self._address) as db:

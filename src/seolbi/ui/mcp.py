@@ -9,10 +9,9 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from seolbi.agent import Call
-from seolbi.app.plant import LONGEST_QUESTION
-from seolbi.app.tool_counter import ToolCounter
+from seolbi.app.answerer import LONGEST_QUESTION, Answerer, answer_in
+from seolbi.app.direct_calls import call_directly, offered_tools
 from seolbi.messages import SeolbiError
-from seolbi.report.answer import Answer
 from seolbi.store.appending import storable
 
 _READ_ONLY = types.ToolAnnotations(read_only_hint=True, destructive_hint=False, open_world_hint=False)
@@ -32,13 +31,13 @@ _INSTRUCTIONS = (
 )
 
 
-async def serve_tools(plant: ToolCounter) -> None:
+async def serve_tools(answerer: Answerer) -> None:
     async def list_tools(context: Any, params: Any) -> types.ListToolsResult:
         tools = [
             types.Tool(
                 name=tool.name, description=tool.description, input_schema=tool.parameters, annotations=_READ_ONLY
             )
-            for tool in await plant.tools()
+            for tool in await offered_tools(answerer)
         ]
         return types.ListToolsResult(tools=[*tools, _REPORT])
 
@@ -46,10 +45,10 @@ async def serve_tools(plant: ToolCounter) -> None:
         arguments = params.arguments or {}
         try:
             if params.name != _REPORT.name:
-                return _result(*await plant.call(Call(params.name, arguments)))
+                return _result(*await call_directly(answerer, Call(params.name, arguments)))
             if not isinstance(question := arguments.get("question"), str):
                 return _result(f"error: no question\nhint: Call it as {_REPORT.name}(question).", True)
-            [answer] = [item async for item in plant.stream(question) if isinstance(item, Answer)]
+            answer = await answer_in(answerer.logged_events(question))
             return _result(answer.text, False, json.loads(answer.to_json()))
         except SeolbiError as error:
             return _result(f"error: {error}", True)

@@ -7,9 +7,11 @@ import asyncio
 import os
 import sqlite3
 import tempfile
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
+from seolbi.app.answerer import Answerer
 from seolbi.app.team.desk import Desk
 from seolbi.plant.orders import Work
 from seolbi.plant.people import Person
@@ -36,7 +38,7 @@ async def use(desk):
 
 if __name__ == "__main__":
     os.environ.pop("SEOLBI_DATA_DIR", None)
-    with tempfile.TemporaryDirectory() as temporary, Desk(write_plant(Path(temporary))) as desk:
+    with tempfile.TemporaryDirectory() as temporary, closing(Desk(Answerer(write_plant(Path(temporary))))) as desk:
         asyncio.run(use(desk))
         path, moment = desk.site.data / FILE_NAME, datetime(2026, 3, 18, tzinfo=UTC)
         Collected(path, ".").add(

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from seolbi.agent.model.chat import ChatModel, ModelError
 from seolbi.agent.model.policy import ModelPolicy
 from seolbi.agent.model.prompt import Prompt
+from seolbi.agent.run import Policy
 
 Loading = Callable[[], AbstractContextManager[object]]
 REQUEST_SECONDS = 180
@@ -20,23 +21,25 @@ def model_policy(
     summary: bool = True,
     context: int | None = None,
     timeout: float = REQUEST_SECONDS,
-    loading: Loading = nullcontext,
-) -> ModelPolicy:
+) -> Policy:
     """`openai:NAME`, `ollama:NAME`, `anthropic:NAME` or `local:HUB_ID_OR_PATH`. Raises ModelError.
 
     `context` is the model's, in tokens; `timeout` is the wait for a server's reply. Without `summary` the
-    model is not asked for last words. A local model is loaded inside `with loading():`.
+    model is not asked for last words.
     """
+    return ModelPolicy(chat_model(model, base_url, timeout), prompt, summary=summary, context=context)
+
+
+def chat_model(model: str, base_url: str | None, timeout: float, loading: Loading = nullcontext) -> ChatModel:
+    """A local one is loaded inside `with loading():`."""
     provider, _, name = model.partition(":")
     if not name:
         raise ModelError("unknown_provider", model)
     if provider == "local":
-        chat = _local(name, loading)
-    else:
-        from seolbi.agent.model.served import served_model
+        return _local(name, loading)
+    from seolbi.agent.model.served import served_model
 
-        chat = served_model(provider, name, base_url, timeout)
-    return ModelPolicy(chat, prompt, summary=summary, context=context)
+    return served_model(provider, name, base_url, timeout)
 
 
 def _local(name: str, loading: Loading) -> ChatModel:

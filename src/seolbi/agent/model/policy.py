@@ -10,7 +10,7 @@ from seolbi.agent.exchange import Exchange, Reply, Request, ToolSpec, Turn
 from seolbi.agent.model import actions, budget
 from seolbi.agent.model.actions import ANSWER, MOST_CALLS, Schema
 from seolbi.agent.model.chat import ChatModel, ModelError, NoNativeCalls, ServerUnusable
-from seolbi.agent.model.prompt import Prompt
+from seolbi.agent.model.prompt import Prompt, opening_turns
 from seolbi.agent.model.transcript import asked, earlier_question, reminded, steps_of
 from seolbi.agent.run import Decision, Ending, PolicyError, Run
 from seolbi.agent.tool import Call, Offer
@@ -35,6 +35,8 @@ class ModelPolicy:
         context: int | None = None,
         calls: CallingMode = "auto",
     ) -> None:
+        if calls == "native" and not model.native_calls:
+            raise ModelError("no_native_calls", model.name)
         self._model, self._prompt, self._summary = model, prompt or Prompt(), summary
         self._context = context or model.context
         self._native = model.native_calls and calls != "json"
@@ -47,8 +49,6 @@ class ModelPolicy:
 
     def calling(self, calls: CallingMode, *, summary: bool = True) -> "ModelPolicy":
         """A new policy for the same model."""
-        if calls == "native" and not self._model.native_calls:
-            raise ModelError("no_native_calls", self.name)
         summary = summary and self._summary
         return ModelPolicy(self._model, self._prompt, summary=summary, context=self._context, calls=calls)
 
@@ -124,7 +124,7 @@ class ModelPolicy:
             steps[-1] = reminded(steps[-1], run.question)
         whole = [turn for turns in (*earlier, *steps) for turn in turns]
         for examples in (True, False):
-            opening = self._prompt.opening(run.switches, {*run.tools, *ENDINGS}, examples=examples)
+            opening = opening_turns(self._prompt, run.switches, {*run.tools, *ENDINGS}, examples=examples)
             for turns in budget.shorter_versions(earlier, question, steps):
                 request = build([*opening, *turns])
                 request = replace(request, max_tokens=min(request.max_tokens, self._context // 8))

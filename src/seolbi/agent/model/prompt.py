@@ -18,18 +18,19 @@ class Prompt:
     bare: str = "Help the user."
     examples: Sequence[Mapping[str, Any]] = ()
 
-    def opening(self, switches: Switches, tools: Collection[str], *, examples: bool = True) -> list[Turn]:
-        """The same for every request, so that a server can cache it."""
-        if not switches.prompt:
-            return [Turn("system", self.bare.strip())]
-        turns = [Turn("system", self.specific.strip())]
-        for example in self.examples if examples else ():
-            if any(call["tool"] not in tools for step in example["steps"] for call in step):
-                continue
-            turns.append(asked(example["question"], example.get("note", ""), switches))
-            for step in example["steps"]:
-                calls = [Call(c["tool"], c.get("args", {}), f"ex{len(turns) + n:07}") for n, c in enumerate(step)]
-                turns.append(Turn("assistant", calls=tuple(calls)))
-                turns += [Turn("tool", made["result"], (call,)) for call, made in zip(calls, step, strict=True)]
-            turns = [*reminded(turns, example["question"]), Turn("assistant", example["answer"])]
-        return turns
+
+def opening_turns(prompt: Prompt, switches: Switches, tools: Collection[str], *, examples: bool = True) -> list[Turn]:
+    """The same for every request, so that a server can cache it."""
+    if not switches.prompt:
+        return [Turn("system", prompt.bare.strip())]
+    turns = [Turn("system", prompt.specific.strip())]
+    for example in prompt.examples if examples else ():
+        if any(call["tool"] not in tools for step in example["steps"] for call in step):
+            continue
+        turns.append(asked(example["question"], example.get("note", ""), switches))
+        for step in example["steps"]:
+            calls = [Call(c["tool"], c.get("args", {}), f"ex{len(turns) + n:07}") for n, c in enumerate(step)]
+            turns.append(Turn("assistant", calls=tuple(calls)))
+            turns += [Turn("tool", made["result"], (call,)) for call, made in zip(calls, step, strict=True)]
+        turns = [*reminded(turns, example["question"]), Turn("assistant", example["answer"])]
+    return turns

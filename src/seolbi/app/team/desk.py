@@ -8,11 +8,9 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from seolbi.agent import Call, Event
-from seolbi.app.plant import REMEMBERED_QUESTIONS, Plant, checked_question
-from seolbi.app.site import Site
+from seolbi.app.answerer import REMEMBERED_QUESTIONS, Answerer
 from seolbi.app.team.office import Office
 from seolbi.app.team.orders import plan_in
 from seolbi.app.team.shared_cache import SharedCache
@@ -38,28 +36,23 @@ class Reply:
     run_id: int | None  # None: the store could not be written
 
 
-class Desk(Plant):
-    def __init__(self, folder: str | os.PathLike[str] | None = None, **options: Any) -> None:
-        super().__init__(folder, **options)
-        self.office = Office(self._site.folder)
+class Desk:
+    def __init__(self, answerer: Answerer) -> None:
+        self.answerer, self.site = answerer, answerer.site
+        self.office = Office(self.site.folder)
         url = os.environ.get("SEOLBI_CACHE_URL")
-        self.shared_cache = SharedCache(url, self._site.edition) if url else None
-        self._cache = self.shared_cache or self._cache
-
-    @property
-    def site(self) -> Site:
-        return self._site
+        self.shared_cache = SharedCache(url, self.site.edition) if url else None
+        answerer.cache = self.shared_cache or answerer.cache
 
     async def floor(self) -> Floor:
-        return (await self._refreshed())[0]
+        return (await self.answerer.refreshed())[0]
 
     async def converse(
         self, who: Person, question: str, conversation: str | None, language: Language, arrived: float = math.inf
     ) -> AsyncIterator[Event | Reply]:
-        question = checked_question(question)
         history = await asyncio.to_thread(self._recall, who, conversation) if conversation else []
         conversation = conversation or secrets.token_urlsafe(12)
-        async for item in self._unrecorded(question, history, language, arrived=arrived):
+        async for item in self.answerer.events(question, history, language, arrived):
             if isinstance(item, Answer):
                 yield Reply(item, conversation, await asyncio.to_thread(self._remember, who, conversation, item))
             else:
@@ -67,9 +60,9 @@ class Desk(Plant):
 
     async def statuses(self) -> Status:
         """Of every machine, through the cache, so that many open pages cause one read."""
-        _, toolbox = await self._refreshed()
+        _, toolbox = await self.answerer.refreshed()
         tool = next((tool for tool in toolbox.available() if tool.name == STATUS), None)
-        data = (await self._cache.get(tool, Call(STATUS)))[0].data if tool else Evidence()
+        data = (await self.answerer.cache.get(tool, Call(STATUS)))[0].data if tool else Evidence()
         return data if isinstance(data, Status) else Status(ALL, (), caveats=data.caveats, failures=data.failures)
 
     async def machine(self, typed: str) -> Equipment:
@@ -82,7 +75,7 @@ class Desk(Plant):
 
     async def diagnose(self, machine: Equipment, language: Language) -> Answer:
         call = Call(STATUS, {"equipment_id": machine.id})
-        return await self._report(machine.id, given_reading([call], language, "now"))
+        return await self.answerer.report(machine.id, given_reading([call], language, "now"))
 
     def reopen(self, run_id: int) -> tuple[ListedRun, Report]:
         run, answer, blocks = self.office.conversations.get(run_id)
@@ -111,13 +104,13 @@ class Desk(Plant):
         return await asyncio.to_thread(self.office.orders.approve, who, id, await self._parts())
 
     async def finish(self, who: Person, id: int, work: Work) -> Order:
-        return await asyncio.to_thread(self.office.orders.close, who, id, work, self._site.config.clock())
+        return await asyncio.to_thread(self.office.orders.close, who, id, work, self.site.config.clock())
 
     def close(self) -> None:
         if self.shared_cache:
             self.shared_cache.close()
         self.office.close()
-        super().close()
+        self.answerer.close()
 
     async def _parts(self) -> Mapping[str, Part]:
         """Empty while their source is down, so that an order says to check the stock."""
@@ -134,4 +127,4 @@ class Desk(Plant):
 
     def _remember(self, who: Person, conversation: str, answer: Answer) -> int | None:
         turn = Turn(who.name, conversation, save_blocks(answer.blocks), save_run(answer.run, answer.language))
-        return self._recorder.record_with(partial(self.office.conversations.add, turn=turn), answer)
+        return self.answerer.recorder.record_with(partial(self.office.conversations.add, turn=turn), answer)

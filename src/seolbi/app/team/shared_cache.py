@@ -10,7 +10,7 @@ from importlib.metadata import version
 from typing import Any
 
 from seolbi.agent import Call, Result, Tool
-from seolbi.agent.cache import Cache
+from seolbi.agent.cache import Cache, is_worth_keeping
 from seolbi.maintenance.saved import restore_result, save_result
 from seolbi.messages import SeolbiError, message, missing_extra
 
@@ -40,7 +40,7 @@ class SharedCache(Cache):
         if found:
             return found
         result = await tool.read(call)
-        if result.is_worth_keeping:
+        if is_worth_keeping(result):
             entry = f"{time.time()} {save_result(result)}".encode(errors="backslashreplace")
             await asyncio.to_thread(self._ask, "SET", key, entry, "PX", max(round(tool.ttl * 1000), 1))
         return result, None

@@ -3,9 +3,8 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from seolbi.agent import Call
+from seolbi.app.answerer import Answerer
 from seolbi.app.background import wait_for
-from seolbi.app.plant import Plant
-from seolbi.app.site import Site
 from seolbi.app.watching.incidents import Incident, News
 from seolbi.maintenance.evidence import MachineStatus
 from seolbi.maintenance.floor import Floor
@@ -23,10 +22,9 @@ from seolbi.store.outbox import Notice
 _MOST_LOOKUPS = 20
 
 
-class Reporter(Plant):
-    @property
-    def site(self) -> Site:
-        return self._site
+class Reporter:
+    def __init__(self, answerer: Answerer) -> None:
+        self._answerer, self._site = answerer, answerer.site
 
     def notices(self, news: News, floor: Floor) -> Iterator[Notice]:
         known = floor.roster.machines
@@ -61,8 +59,8 @@ class Reporter(Plant):
         return self._say("over", machine=id, minutes=minutes, faults=_counted(incident) or "-", now=now)
 
     def _text(self, title: str, calls: Sequence[Call], *cues: str) -> str:
-        answer = wait_for(self._report(title, given_reading(calls, self._language, "now", *cues)))
-        self._record(answer)
+        answer = wait_for(self._answerer.report(title, given_reading(calls, self._language, "now", *cues)))
+        self._answerer.recorder.record(answer)
         return answer.text
 
     def _title(self, key: str, items: Sequence[str]) -> str:

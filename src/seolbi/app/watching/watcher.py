@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from seolbi.app.answerer import Answerer
 from seolbi.app.folders import index_folder
 from seolbi.app.watching.collecting import collect
 from seolbi.app.watching.courier import Courier
@@ -47,8 +48,9 @@ class Watcher:
         self._show, self._tell, self._stands_by = show, tell, stands_by
         self._troubles: set[str] = set()
         with ExitStack() as opened:
-            self._reporter = opened.enter_context(Reporter(folder))
-            self._site = site = self._reporter.site
+            answerer = opened.enter_context(closing(Answerer(folder)))
+            self._reporter = Reporter(answerer)
+            self._site = site = answerer.site
             index = index_folder(folder, site.data)
             self._lease = opened.enter_context(
                 closing(lease_on(*site.store, index.with_name(f"{index.name}-watch.lock")))

@@ -8,8 +8,9 @@ from seolbi.agent.tool import Call
 from seolbi.maintenance.evidence import Ambiguous, History, ManualSearch, Status
 from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.question.mentions import Mentions
-from seolbi.maintenance.question.requests import SEVERITIES, WORK_TYPES, Clause
+from seolbi.maintenance.question.requests import Clause
 from seolbi.maintenance.tools.shared import ALARMS, INVENTORY, MANUAL, STATUS, WORK_ORDERS
+from seolbi.plant.records import SEVERITIES, WORK_TYPES
 from seolbi.plant.roster import ALL
 
 # These change a question and do not make a new one.

@@ -25,6 +25,7 @@ _POLITE_OPENING = re.compile(r"(?i)\W*(?:(?:please|pls|can|could|would|you|just|
 _WANTS = frozenset({"status", "count", "quantity", "rank", "history", "work", "last_fix", "downtime", "stock", "have"})
 _WANTS |= {"reorder", "cost", "explain", "procedure", "preventive", "corrective", "what", "part", "active"}
 _GOES_BACK = frozenset({"count", "rank", "history", "work", "last_fix", "downtime", "preventive", "corrective"})
+_WANTS_NOTHING_ALONE = frozenset({"filler", "what", "have", "command", "cost", "explain", "procedure"})
 _MOST_CLAUSES = 6
 
 
@@ -85,15 +86,8 @@ def read_question(question: str, floor: Floor, history: Sequence[Run] = ()) -> R
     if calls:
         return replace(reading, calls=tuple({call.key: call for call in calls}.values()))
     is_about_upkeep = not said.rest or said.cues & {"refers", "alarm", "upkeep", "part", "fault"}
-    return (
-        reading
-        if is_about_upkeep
-        and (
-            said.cues - {"filler", "what", "have", "command", "cost", "explain", "procedure"}
-            or (said.periods and not said.rest)
-        )
-        else replace(reading, refusal="off_topic")
-    )
+    wants_something = said.cues - _WANTS_NOTHING_ALONE or (said.periods and not said.rest)
+    return reading if is_about_upkeep and wants_something else replace(reading, refusal="off_topic")
 
 
 def _language(question: str, said: Mentions) -> Language | None:

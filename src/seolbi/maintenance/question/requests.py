@@ -11,12 +11,11 @@ from seolbi.agent.tool import Call
 from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.question.mentions import Mentions
 from seolbi.maintenance.tools.shared import ALARMS, INVENTORY, MANUAL, STATUS, WORK_ORDERS
+from seolbi.plant.records import SEVERITIES, WORK_TYPES
 from seolbi.plant.roster import ALL
 from seolbi.plant.shifts import handed_over
 
 Asks = Literal["status", "alarms", "downtime", "work", "entry", "search", "stock", "low_stock", "handover"]
-SEVERITIES = ("fault", "warning", "info")
-WORK_TYPES = ("preventive", "corrective", "inspection")
 
 
 @dataclass(frozen=True)

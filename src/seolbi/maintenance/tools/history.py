@@ -30,7 +30,7 @@ from seolbi.plant.cost import known_sum
 from seolbi.plant.downtime import Downtime
 from seolbi.plant.downtime import downtime as measure_downtime
 from seolbi.plant.periods import Period
-from seolbi.plant.records import Alarm
+from seolbi.plant.records import WORK_TYPES, Alarm
 from seolbi.plant.roster import ALL, Selection
 from seolbi.sources.protocol import SourceDown, Table, Where
 
@@ -40,7 +40,6 @@ P = ParamSpec("P")
 _LATEST = 10
 _LONGEST_SHIFT = timedelta(hours=27)  # a day, and the start of the next
 _DEFAULT_PERIOD: dict[Table, str] = {"alarms": "last 30 days", "work_orders": "all"}
-_WORK_TYPES = ("preventive", "corrective", "inspection")
 
 When = Annotated[str, Field(description='only if asked, such as "yesterday", "last month", "5월"', max_length=100)]
 Code = Annotated[str, Field(max_length=100)]
@@ -236,7 +235,7 @@ def _counted(history: History, noun: str, details: list[str]) -> Result:
 
 
 def _work_types(floor: Floor) -> CodeBook:
-    return CodeBook([*_WORK_TYPES, *floor.source.work_types()])
+    return CodeBook([*WORK_TYPES, *floor.source.work_types()])
 
 
 def _ids(selection: Selection) -> tuple[str, ...] | None:

@@ -21,7 +21,7 @@ from seolbi.maintenance.tools.shared import (
 )
 from seolbi.manuals.entry import Entry
 from seolbi.messages import Message, message
-from seolbi.plant.codes import WORDY_CODE, CodeBook, code_key, code_shaped
+from seolbi.plant.codes import WORDY_CODE, CodeBook, code_key, code_shaped, is_bare
 from seolbi.plant.cost import hours_in, needs_in
 from seolbi.plant.roster import ALL
 
@@ -121,7 +121,7 @@ def _code_in(floor: Floor, query: str) -> str:
     if shaped == [query] or WORDY_CODE.fullmatch(query):
         return query
     known = [m.codes[0] for book in books for m in book.find(query)]
-    return next((code for code in known if not (code.isascii() and (code.isdigit() or code.isalpha()))), "")
+    return next((code for code in known if not is_bare(code)), "")
 
 
 def _models(floor: Floor, typed: str) -> tuple[str, ...] | Result | None:

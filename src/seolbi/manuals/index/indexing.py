@@ -6,7 +6,7 @@ from itertools import groupby
 
 from seolbi.manuals.blocks import PageRead
 from seolbi.manuals.entry import Listing
-from seolbi.manuals.folder import Source
+from seolbi.manuals.folder import ManualSource
 from seolbi.manuals.index import tables
 from seolbi.manuals.index.tables import ManualFile
 from seolbi.manuals.readers import read_blocks
@@ -18,7 +18,7 @@ _TRY_AGAIN = ""  # a stamp that no file has
 _MOST_RANGES = 30
 
 
-def update(index: IndexFile, sources: Mapping[Source, str], progress: Progress) -> None:
+def update(index: IndexFile, sources: Mapping[ManualSource, str], progress: Progress) -> None:
     """`sources` has each file's stamp. One transaction a file, so that a kill loses only that file's work."""
     with index.reading() as db:
         indexed, known = tables.stamps(db), {file.name: file for file in tables.files(db).values()}
@@ -39,7 +39,7 @@ def update(index: IndexFile, sources: Mapping[Source, str], progress: Progress) 
                 tables.add_file(db, file, stamp, listings)
 
 
-def _read(source: Source, progress: Progress) -> tuple[ManualFile, list[Listing]]:
+def _read(source: ManualSource, progress: Progress) -> tuple[ManualFile, list[Listing]]:
     from seolbi.manuals.splitting.splitter import split  # only a changed file pays for its patterns
 
     blocks, faulty = [], defaultdict(list)

@@ -28,7 +28,7 @@ def sentences(found: Findings, say: Wording) -> Iterator[str]:
             yield say("top_code", **_leaders(history.by_code, history.meanings, say))
         if isinstance(history, WorkHistory) and history.total:
             if history.by_type:
-                yield (", ".join(f"{say.term(type)} {count:,}" for type, count in history.by_type.items()) + ".")
+                yield ", ".join(f"{say.term(type)} {count:,}" for type, count in history.by_type.items()) + "."
             if history.filters or "last_fix" in found.reading.mentions.cues:
                 yield say("last_work", order=say.order(history.latest[0]))
             key = "spent_in_part" if history.unpriced and history.cost is not None else "spent"

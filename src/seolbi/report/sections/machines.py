@@ -33,7 +33,7 @@ def blocks(found: Findings, say: Wording) -> Iterator[Block]:
     def row(status: MachineStatus) -> list[str]:
         machine, costs = status.machine, found.machine_costs
         reason = status.reason.text(say.language)
-        if others := [code for code in dict.fromkeys(a.code for a in status.active) if code not in reason]:
+        if others := [code for code in status.active_codes if code not in reason]:
             reason += say("also_active", codes=say.some(others))
         state = say.term(machine.state) if machine.state else machine.state_text or "-"
         if machine.utilization is not None:

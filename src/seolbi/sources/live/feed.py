@@ -6,7 +6,7 @@ from typing import Any, Protocol, runtime_checkable
 
 from seolbi.messages import Message
 from seolbi.plant.records import Alarm, Equipment, Gauge, Part, WorkOrder
-from seolbi.sources.findings import Doubt
+from seolbi.sources.doubts import Doubt
 from seolbi.sources.protocol import Table, Where
 
 MACHINE_TABLES: tuple[Table, ...] = ("equipment", "alarms")

@@ -13,10 +13,10 @@ from zoneinfo import ZoneInfo
 from seolbi.messages import Message, message
 from seolbi.plant.codes import CodeBook
 from seolbi.plant.records import Alarm, Equipment
-from seolbi.sources.findings import Doubt
+from seolbi.sources.doubts import Doubt
 from seolbi.sources.live.feed import Archive
 from seolbi.sources.live.link import LastKnown, Link
-from seolbi.sources.roster import Lookup, Roster
+from seolbi.sources.spellings import Lookup, Spellings
 
 _DESCRIPTION = ("name", "line", "model", "kind", "aliases", "downtime_cost")
 
@@ -33,12 +33,12 @@ class Merged:
         self._own = {link.feed: self._add(link) for link in links}
         snapshots = [link.snapshot for link in links]
         written = {name: "" for each in snapshots for name in (*each.names, *(a.equipment for a in each.active))}
-        self._roster = Roster(list(self._machines.values()), {n: "" for n in written if n not in self._ids})
-        self._ids |= {name: self._roster.id_of(name) for name in written if name not in self._ids}
+        self._spellings = Spellings(list(self._machines.values()), {n: "" for n in written if n not in self._ids})
+        self._ids |= {name: self._spellings.id_of(name) for name in written if name not in self._ids}
         self._codes = CodeBook(codes)
-        self.machines = self._roster.machines
+        self.machines = self._spellings.machines
         self.active = [self.ours(alarm) for link in links if not link.error for alarm in link.snapshot.active]
-        self.doubts = self._roster.in_doubt(self._doubts(), [machine.id for machine in self.machines])
+        self.doubts = self._spellings.in_doubt(self._doubts(), [machine.id for machine in self.machines])
 
     def id_of(self, name: str) -> str:
         return self._ids.get(name, name)
@@ -88,8 +88,8 @@ class Merged:
                 yield from (Doubt(self._silence(link, None), id) for id in self._depending_on(link))
             else:
                 yield from (replace(d, machine=self.id_of(d.machine)) for d in link.snapshot.doubts)
-                strays = [alarm.equipment for alarm in link.snapshot.active if self._roster.has(alarm.equipment)]
-                yield from self._roster.stray_alarms(link.name, strays)
+                strays = [alarm.equipment for alarm in link.snapshot.active if self._spellings.has(alarm.equipment)]
+                yield from self._spellings.stray_alarms(link.name, strays)
 
     def _depending_on(self, link: Link) -> set[str]:
         own, everyone = self._own[link.feed], {machine.id for machine in self.machines}

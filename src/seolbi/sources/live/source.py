@@ -17,11 +17,10 @@ from seolbi.sources.files import FileSource
 from seolbi.sources.live.feed import Archive, TableRead
 from seolbi.sources.live.link import Link
 from seolbi.sources.live.merge import Merged
-from seolbi.sources.protocol import QUESTION_BEGAN, AlarmCount, FileInfo, Table, TableInfo, Where, WorkCount
+from seolbi.sources.protocol import HISTORIES, QUESTION_BEGAN, AlarmCount, FileInfo, Table, TableInfo, Where, WorkCount
 from seolbi.store.collected import Among, Collected
 
 _NAMES_LAST_SECONDS = 300  # a question is read with the machines, parts and codes of at most this long ago
-_HISTORY: tuple[Table, ...] = ("alarms", "work_orders")
 _MOST_GAPS = 5
 
 
@@ -195,7 +194,7 @@ class LiveSource:
 
     def _archives(self, table: Table) -> list[tuple[Link, Archive]]:
         """A history that a database gives takes the place of the files of that table."""
-        links = (link for link in self.links if table in _HISTORY and table in link.feed.tables)
+        links = (link for link in self.links if table in HISTORIES and table in link.feed.tables)
         return [(link, link.feed) for link in links if isinstance(link.feed, Archive)]
 
     def _info(self, link: Link, table: Table) -> FileInfo:

@@ -2,12 +2,12 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Annotated
 
 import typer
 
-from seolbi.app.plant import REMEMBERED_QUESTIONS, Plant, checked_question
+from seolbi.app.answerer import REMEMBERED_QUESTIONS, checked_question
 from seolbi.messages import SeolbiError, message
 from seolbi.report.answer import Answer
 from seolbi.ui.cli.console import BAD_USAGE, PARTIAL, complain, tell
@@ -15,6 +15,8 @@ from seolbi.ui.cli.delivery import Delivery
 from seolbi.ui.cli.options import AnswerFormat, Output, Trace
 from seolbi.ui.cli.plant_options import PlantOptions, with_plant_options
 from seolbi.ui.cli.progress import Waiting
+
+_LEAVE = ("/quit", "/exit")
 
 
 @with_plant_options
@@ -28,9 +30,9 @@ def ask(
     """Answer one question."""
     text = checked_question(" ".join(question))
     delivery, waiting = Delivery(format, output, trace), Waiting()
-    with options.open(Plant, waiting.indexing) as opened:
+    with closing(options.answerer(waiting.indexing)) as answerer:
         with waiting:
-            answer = opened.ask(text, on_event=waiting.event)
+            answer = answerer.ask(text, on_event=waiting.event)
         delivery.add(answer)
     raise typer.Exit(PARTIAL if answer.outcome == "partial" else 0)
 
@@ -45,7 +47,7 @@ def chat(
     """Hold a conversation: one question a line. /new forgets it."""
     history: list[Answer] = []
     delivery, waiting, status = Delivery(format, output, trace), Waiting(), 0
-    with options.open(Plant, waiting.indexing) as opened:
+    with closing(options.answerer(waiting.indexing)) as answerer:
         for line in _lines():
             if line == "/new":
                 history.clear()
@@ -53,7 +55,7 @@ def chat(
                 continue
             try:
                 with waiting:
-                    answer = opened.ask(line, history, on_event=waiting.event)
+                    answer = answerer.ask(line, history, on_event=waiting.event)
             except SeolbiError as error:
                 complain(error.message)
                 status = status or BAD_USAGE
@@ -73,6 +75,3 @@ def _lines() -> Iterator[str]:
         while (line := input("\n> " if interactive and sys.stdout.isatty() else "").strip("\ufeff \t\r")) not in _LEAVE:
             if line:
                 yield line
-
-
-_LEAVE = ("/quit", "/exit")

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from typing import IO
 
-from seolbi.messages import SeolbiError, message
+from seolbi.messages import SeolbiError, message, opening
 from seolbi.report.answer import Answer
 from seolbi.report.html import as_html
 from seolbi.report.terminal import print_report
@@ -34,10 +34,11 @@ class Delivery:
             return
         self._filed.append(answer)
         try:
-            self._save(self._output)
-        except OSError as error:
+            with opening(self._output):
+                self._save(self._output)
+        except SeolbiError:
             _write([answer], Format.text, sys.stdout)  # an answer that took a model minutes is not thrown away
-            raise SeolbiError("app.cannot_open", path=str(self._output), cause=error.strerror or "") from error
+            raise
         tell(message("cli.saved", path=str(self._output)))
 
     def _save(self, path: Path) -> None:

@@ -10,7 +10,8 @@ from typer import Option
 from seolbi.agent import Limits
 from seolbi.agent.model.connect import REQUEST_SECONDS
 from seolbi.app.folders import find_plant
-from seolbi.messages import SeolbiError, message
+from seolbi.app.model_options import ModelOptions
+from seolbi.messages import SeolbiError, message, opening
 from seolbi.report.markdown import as_markdown
 from seolbi.report.terminal import print_report
 from seolbi.sample import SAMPLE_PLANT, SAMPLE_QUESTIONS
@@ -59,9 +60,9 @@ def evaluate(
     from seolbi.evals.arms import gated, read_arms
     from seolbi.evals.cases import in_part, read_cases
     from seolbi.evals.prices import listed_price, read_price
-    from seolbi.evals.runner import Setup, results_folder
     from seolbi.evals.runner import evaluate as run_trials
     from seolbi.evals.scores import scores_of
+    from seolbi.evals.setup import Setup, results_folder
 
     folder = find_plant(plant) if plant or questions else SAMPLE_PLANT
     if questions is None and folder != SAMPLE_PLANT:
@@ -69,7 +70,8 @@ def evaluate(
     cases = in_part(read_cases(questions or SAMPLE_QUESTIONS), part)
     chosen = read_arms(arms or ("playbook" if model == "playbook" else "baseline,five,all"))
     cost = read_price(price) if price else None if base_url else listed_price(model)
-    setup = Setup(folder, model, base_url, calls, summary, context, timeout, Limits(seconds=max_seconds), loading_bar)
+    options = ModelOptions(model, base_url, calls, summary, context, timeout, loading_bar)
+    setup = Setup(folder, options, Limits(seconds=max_seconds))
     with results_folder(setup, results, ([case.digest for case in cases], chosen, repeat)) as saved:
         saved.begin(setup.described())
         if reused := sum(len(saved.trials(arm.name, cases, repeat)) for arm in chosen):
@@ -89,11 +91,8 @@ def _deliver(scores: "Scores", format: str | None, output: Path | None) -> None:
     """With a file, the terminal still gets the tables."""
     _write(scores, "text" if output else format, sys.stdout)
     if output:
-        try:
-            with output.open("w", encoding="utf-8") as file:
-                _write(scores, format or output.suffix.lower().removeprefix("."), file)
-        except OSError as error:
-            raise SeolbiError("app.cannot_open", path=str(output), cause=error.strerror or "") from error
+        with opening(output), output.open("w", encoding="utf-8") as file:
+            _write(scores, format or output.suffix.lower().removeprefix("."), file)
         tell(message("cli.saved", path=str(output)))
 
 

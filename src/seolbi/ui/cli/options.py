@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Option
 
-from seolbi.agent import Switches
 from seolbi.agent.model.policy import CallingMode
+from seolbi.agent.switches import SWITCHES
 
 
 class Format(StrEnum):
@@ -37,7 +37,7 @@ Model = Annotated[
 BaseUrl = Annotated[str | None, Option("--base-url", envvar="SEOLBI_BASE_URL", help="The model server's address.")]
 Off = Annotated[
     list[str] | None,
-    Option("--off", metavar="A,B", help=f"Switches to turn off: {', '.join(Switches.names())}."),
+    Option("--off", metavar="A,B", help=f"Switches to turn off: {', '.join(SWITCHES)}."),
 ]
 Rescue = Annotated[bool, Option(envvar="SEOLBI_RESCUE", help="Let the playbook finish when the model does not.")]
 Summary = Annotated[bool, Option(envvar="SEOLBI_SUMMARY", help="Ask the model for a summary, and check it.")]

@@ -4,19 +4,22 @@ import json
 import os
 import re
 from collections.abc import Callable, Coroutine, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from pydantic_core import to_jsonable_python
 
+from seolbi.app.answerer import Answerer
 from seolbi.app.background import wait_for
 from seolbi.app.config import read_config
 from seolbi.app.folders import find_plant
-from seolbi.messages import SeolbiError, as_typed, message
+from seolbi.messages import SeolbiError, as_typed, message, opening
 from seolbi.plant.codes import code_key
-from seolbi.plant.orders import NUMBER_PREFIX, Order, OrderState, Work, WorkType
+from seolbi.plant.orders import NUMBER_PREFIX, Order, OrderState, Work
 from seolbi.plant.people import LOCAL, Person
+from seolbi.plant.records import WorkType
 from seolbi.report.document import Heading
 from seolbi.report.wording import Wording
 from seolbi.ui.cli.console import ask_password, chosen_language, print_blocks, print_json, tell
@@ -133,10 +136,8 @@ def export(
     """Write the orders, their parts, the purchase requests and the closed work to Excel."""
     with office_of(plant := plant or context.obj) as office:
         workbook = _writer(plant).workbook(office.orders.latest([state] if state else ()))
-    try:
+    with opening(file):
         file.write_bytes(workbook)
-    except OSError as error:
-        raise SeolbiError("app.cannot_open", path=str(file), cause=error.strerror or "") from error
     tell(message("cli.saved", path=str(file)))
 
 
@@ -145,7 +146,7 @@ def _take(
 ) -> None:
     from seolbi.app.team.desk import Desk
 
-    with Desk(plant) as desk:
+    with closing(Desk(Answerer(plant))) as desk:
         accounts, token = desk.office.accounts, os.environ.get("SEOLBI_TOKEN")
         if not accounts.exist():
             who = LOCAL

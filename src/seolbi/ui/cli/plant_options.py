@@ -4,15 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
 from inspect import Parameter, Signature, signature
-from typing import Any, TypeVar
+from typing import Any
 
 from seolbi.agent.model.connect import REQUEST_SECONDS
-from seolbi.app.plant import Plant
+from seolbi.app.answerer import Answerer
+from seolbi.app.model_options import ModelOptions
 from seolbi.sources.progress import Progress, unreported
 from seolbi.ui.cli.options import BaseUrl, Calls, Context, Model, Off, PlantFolder, Rescue, Summary, Timeout
 from seolbi.ui.cli.progress import loading_bar
-
-P = TypeVar("P", bound=Plant)
 
 
 @dataclass(frozen=True)
@@ -27,9 +26,11 @@ class PlantOptions:
     timeout: Timeout = REQUEST_SECONDS
     calls: Calls = "auto"
 
-    def open(self, kind: type[P], indexing: Progress = unreported) -> P:
-        options: dict[str, Any] = vars(self) | {"off": ",".join(self.off or ())}
-        return kind(options.pop("plant"), **options, loading=loading_bar, indexing=indexing)
+    def answerer(self, indexing: Progress = unreported) -> Answerer:
+        model = ModelOptions(
+            self.model, self.base_url, self.calls, self.summary, self.context, self.timeout, loading_bar
+        )
+        return Answerer(self.plant, model, off=",".join(self.off or ()), rescue=self.rescue, indexing=indexing)
 
 
 def with_plant_options(command: Callable[..., None]) -> Callable[..., None]:

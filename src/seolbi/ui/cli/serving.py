@@ -2,12 +2,11 @@
 
 import asyncio
 import signal
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from typing import Annotated
 
 from typer import Option
 
-from seolbi.maintenance.playbook import Playbook
 from seolbi.messages import SeolbiError, message
 from seolbi.ui.cli.console import tell
 from seolbi.ui.cli.plant_options import PlantOptions, with_plant_options
@@ -41,7 +40,7 @@ def serve(
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the watcher ends in order
     urls, waiting = listening.origins(url or ()), Waiting()
     with ExitStack() as opened:
-        desk = opened.enter_context(options.open(Desk, waiting.indexing))
+        desk = opened.enter_context(closing(Desk(options.answerer(waiting.indexing))))
         has_users, config = desk.office.accounts.exist(), desk.site.config
         if urls and not has_users:
             raise SeolbiError("web.needs_user")
@@ -49,7 +48,7 @@ def serve(
         opened.enter_context(listener)
         with waiting:
             desk.site.refresh()
-        at_once, places = (8, 256) if options.model == Playbook.name else (1, 16)
+        at_once, places = (8, 256) if desk.answerer.model is None else (1, 16)
         line = Queue(parallel or at_once, places if queue is None else queue)
         watches = bool(config.watch.notify) if watch is None else watch
         is_watching = opened.enter_context(listening.watching(desk.site.folder, tell)) if watches else None
@@ -67,8 +66,7 @@ def serve(
 @with_plant_options
 def mcp(options: PlantOptions) -> None:
     """Offer the tools to an MCP client, over standard input and output."""
-    from seolbi.app.tool_counter import ToolCounter
     from seolbi.ui.mcp import serve_tools
 
-    with options.open(ToolCounter) as plant:
-        asyncio.run(serve_tools(plant))
+    with closing(options.answerer()) as answerer:
+        asyncio.run(serve_tools(answerer))

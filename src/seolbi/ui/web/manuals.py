@@ -9,7 +9,7 @@ from fastapi.responses import FileResponse
 
 from seolbi.manuals.folder import manual_path
 from seolbi.manuals.page_image import page_image
-from seolbi.messages import SeolbiError
+from seolbi.messages import SeolbiError, opening
 from seolbi.ui.web.rendering import render
 from seolbi.ui.web.visit import Visit, Visiting
 
@@ -64,10 +64,8 @@ def manual_file(visit: Visiting, file: str) -> Response:
 def _path(visit: Visit, file: str) -> Path:
     if not (path := manual_path(visit.desk.site.folder, file)):
         raise SeolbiError("web.no_such_manual")
-    try:
+    with opening(file):
         path.open("rb").close()
-    except OSError as error:
-        raise SeolbiError("app.cannot_open", path=file, cause=error.strerror or "") from error
     return path
 
 

@@ -12,7 +12,6 @@ from markupsafe import Markup
 from seolbi.app.team.logbook import logbook_of
 from seolbi.app.team.orders import may_cancel
 from seolbi.plant.orders import Order
-from seolbi.sample import SAMPLE_PLANT
 from seolbi.ui.web.api.asking import CONVERSATION
 from seolbi.ui.web.api.equipment import list_equipment
 from seolbi.ui.web.rendering import machine_url, render
@@ -28,7 +27,7 @@ async def floor_page(request: Request, visit: Visiting) -> Response:
     for machine in now.equipment:  # so the line with the most urgent machine comes first
         lines[machine.line].append(machine)
     site, counts = visit.desk.site, Counter(machine.urgency for machine in now.equipment)
-    facts = {"is_snapshot": bool(site.config.now), "is_sample": site.folder == SAMPLE_PLANT}
+    facts = {"is_snapshot": bool(site.config.now), "is_sample": site.is_sample}
     return render(request, "floor", now=now, lines=lines, counts=counts, **facts)
 
 
@@ -43,9 +42,9 @@ async def machine_page(request: Request, visit: Visiting, id: str) -> Response:
 
 
 @router.get("/labels")
-async def labels_page(request: Request, visit: Visiting, id: str = "", line: str | None = None) -> Response:
+async def labels_page(request: Request, visit: Visiting, id: str = "") -> Response:
     every = (await visit.desk.floor()).roster.machines.values()
-    machines = [await visit.desk.machine(id)] if id else [m for m in every if m.listed and line in (None, m.line)]
+    machines = [await visit.desk.machine(id)] if id else [m for m in every if m.listed]
     root = visit.server.urls[0] if visit.server.urls else str(request.base_url).rstrip("/")
     codes = await asyncio.to_thread(lambda: [_qr_code(root + machine_url(machine.id)) for machine in machines])
     is_private = urlsplit(root).hostname in ("localhost", "127.0.0.1", "::1", "0.0.0.0")

@@ -13,7 +13,7 @@ import httpx2
 
 from seolbi.messages import SeolbiError, message
 from seolbi.plant.records import Equipment, Gauge
-from seolbi.sources.findings import Doubt
+from seolbi.sources.doubts import Doubt
 from seolbi.sources.live.feed import MACHINE_TABLES, Cursor, Harvest, Snapshot, machine_tables
 from seolbi.sources.live.ledger import Ledger
 from seolbi.sources.live.mtconnect.documents import Device, Observation, OutOfRange, Streams, read_devices, read_streams

@@ -15,7 +15,7 @@ from asyncua import ua
 from seolbi.messages import message
 from seolbi.plant.records import Alarm, Equipment, Gauge, number_in
 from seolbi.sources.cells import word_for
-from seolbi.sources.findings import Doubt
+from seolbi.sources.doubts import Doubt
 from seolbi.sources.live.feed import MACHINE_TABLES, Cursor, Harvest, Snapshot, machine_tables
 from seolbi.sources.live.ledger import Ledger
 from seolbi.sources.live.opcua.conditions import Conditions, apply

@@ -10,13 +10,13 @@ from zoneinfo import ZoneInfo
 
 from seolbi.messages import SeolbiError
 from seolbi.plant.records import Alarm, Equipment, Gauge, Part, WorkOrder, number_in
-from seolbi.sources.cells import TIMES, Values, word_for
-from seolbi.sources.findings import Doubt
+from seolbi.sources.cells import TIMES, Values, aliases_in, word_for
+from seolbi.sources.doubts import Doubt
 from seolbi.sources.live.feed import Snapshot, TableRead
 from seolbi.sources.live.settings import Query, SqlSettings
 from seolbi.sources.live.sql.database import Database
 from seolbi.sources.live.sql.view import View, cell, everything_in
-from seolbi.sources.protocol import Table, Where
+from seolbi.sources.protocol import HISTORIES, Table, Where
 
 R = TypeVar("R", Alarm, Equipment, Part, WorkOrder)
 
@@ -46,7 +46,7 @@ class SqlFeed:
 
     def read(self) -> Snapshot:
         views = self._views
-        histories = [views[table] for table in ("alarms", "work_orders") if table in views]
+        histories = [views[table] for table in HISTORIES if table in views]
         if time.monotonic() - self._surveyed_at > _SURVEY_SECONDS or not all(view.machines for view in histories):
             for view in histories:
                 view.survey()
@@ -56,8 +56,8 @@ class SqlFeed:
         tables: dict[Table, TableRead] = {}
         doubts: list[Doubt] = []
         for table, view in views.items():
-            rows[table], tables[table], findings = view.active() if view in histories else view.whole()
-            doubts += findings.doubts.values()
+            rows[table], tables[table], flaws = view.active() if view in histories else view.whole()
+            doubts += flaws.doubts.values()
         orders = views.get("work_orders")
         return Snapshot(
             tables,
@@ -88,7 +88,7 @@ class SqlFeed:
         for name in values.keys() & set(TIMES):
             values[name] = values[name] and datetime.fromtimestamp(values[name], self._zone)
         if kind is Equipment:
-            values["aliases"] = tuple(filter(None, map(str.strip, values["aliases"].split("|"))))
+            values["aliases"] = aliases_in(values["aliases"])
             # An empty cell is the database's word too, and a file's older state must not fill it.
             values["state_text"] = values["state_text"] or "NULL" * self._views["equipment"].has("state")
         return kind(**values)

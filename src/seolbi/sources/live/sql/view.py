@@ -14,7 +14,7 @@ from sqlalchemy.types import NullType
 from seolbi.messages import SeolbiError
 from seolbi.plant.codes import code_key
 from seolbi.sources.cells import Values
-from seolbi.sources.findings import Findings
+from seolbi.sources.doubts import Flaws
 from seolbi.sources.grid import Row
 from seolbi.sources.layout import find_layout
 from seolbi.sources.live.feed import TableRead
@@ -83,17 +83,17 @@ class View:
         self.codes = {cell(row[code]): cell(row.get("message")) for row in found if cell(row.get(code))}
         self.types = sorted({cell(row.get("type")) for row in found} - {""})
 
-    def whole(self) -> tuple[list[Values], TableRead, Findings]:
+    def whole(self) -> tuple[list[Values], TableRead, Flaws]:
         return self._read(self._all)
 
     def first_row(self) -> str:
         headers, rows = self._database.rows(self._all, 1)
         return ", ".join(f"{name}={cell(value)[:40]}" for row in rows for name, value in zip(headers, row, strict=True))
 
-    def active(self) -> tuple[list[Values], TableRead, Findings]:
+    def active(self) -> tuple[list[Values], TableRead, Flaws]:
         """Of a history, what is still open."""
-        rows, read, findings = self._read(self._all.where(*self._not_cleared_before(None)))
-        return [row for row in rows if row["active"]], read, findings
+        rows, read, flaws = self._read(self._all.where(*self._not_cleared_before(None)))
+        return [row for row in rows if row["active"]], read, flaws
 
     def matching(self, where: Where, limit: int | None) -> list[Values]:
         """A day wider than asked on each side, whatever the database's time zone; the caller filters exactly."""
@@ -152,7 +152,7 @@ class View:
         header = self._headers[field]
         return column(header if header.isascii() and header.islower() else quoted_name(header, True))
 
-    def _read(self, statement: Select[Any], limit: int | None = None) -> tuple[list[Values], TableRead, Findings]:
+    def _read(self, statement: Select[Any], limit: int | None = None) -> tuple[list[Values], TableRead, Flaws]:
         headers, rows = self._database.rows(statement, limit)
 
         def numbered() -> Iterator[Row]:
@@ -165,10 +165,10 @@ class View:
                     yield number, cells
 
         reader = TableReader(self.table, self._name, numbered, self._query, self._zone, from_file=False)
-        values, findings = list(reader.records()), reader.findings
+        values, flaws = list(reader.records()), reader.flaws
         self._headers = {field: reader.layout.header(field) for field in reader.layout.columns}
-        problems = (*findings.skipped_rows, *findings.unread_cells)
-        return values, TableRead(self._headers, len(values), findings.skipped, problems), findings
+        problems = (*flaws.skipped_rows, *flaws.unread_cells)
+        return values, TableRead(self._headers, len(values), flaws.skipped, problems), flaws
 
 
 def _is_no_time(value: object) -> bool:

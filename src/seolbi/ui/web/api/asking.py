@@ -12,10 +12,10 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BaseModel, Field
 
 from seolbi.agent import Called, Event, Observed, Thought
-from seolbi.app.plant import LONGEST_QUESTION, checked_question
+from seolbi.app.answerer import LONGEST_QUESTION, checked_question
 from seolbi.app.team.desk import Reply
 from seolbi.messages import Language, SeolbiError
-from seolbi.report.answer import AnswerData
+from seolbi.report.answer import AnswerData, json_of
 from seolbi.store.appending import storable
 from seolbi.ui.web.errors import problem_of
 from seolbi.ui.web.visit import Visit, Visiting
@@ -105,4 +105,4 @@ def _event(name: str, /, **data: object) -> ServerSentEvent:
 
 
 def _as_json(reply: Reply) -> str:
-    return storable(reply.answer.to_json(run_id=reply.run_id, conversation=reply.conversation))
+    return storable(json_of(reply.answer, run_id=reply.run_id, conversation=reply.conversation))

@@ -46,7 +46,7 @@ async def list_equipment(visit: Visiting) -> FloorNow:
             each.machine.state,
             each.urgency,
             each.reason.text(language),
-            list(dict.fromkeys(alarm.code for alarm in each.active if alarm.code)),
+            each.active_codes,
         )
         for each in status.machines
     ]

@@ -5,7 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
-from seolbi.plant.orders import Order, OrderState, Work, WorkType
+from seolbi.plant.orders import Order, OrderState, Work
+from seolbi.plant.records import WorkType
 from seolbi.report.orders import OrderWriter
 from seolbi.report.wording import Wording
 from seolbi.store.database import LARGEST_ID

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field, StringConstraints
 
 from seolbi.evals.flagged import as_cases
+from seolbi.report.answer import json_of
 from seolbi.report.excel import as_workbook
 from seolbi.report.html import as_html
 from seolbi.store.appending import storable
@@ -33,7 +34,7 @@ def list_runs(visit: Visiting, limit: Limit = 50, before: Before = None) -> list
 @router.get("/runs/{id}", response_model=LoggedAnswer)
 def get_run(visit: Visiting, id: Id) -> Response:
     run, report = visit.desk.reopen(id)
-    return Response(storable(report.to_json(run_id=id, conversation=run.conversation)), media_type="application/json")
+    return Response(storable(json_of(report, run_id=id, conversation=run.conversation)), media_type="application/json")
 
 
 @router.get("/runs/{id}/report.html", **documented("html"))

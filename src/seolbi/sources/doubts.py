@@ -18,7 +18,7 @@ class Doubt:
 
 
 @dataclass
-class Findings:
+class Flaws:
     skipped: int = 0
     skipped_rows: list[Message] = field(default_factory=list)
     unread_cells: list[Message] = field(default_factory=list)

@@ -1,14 +1,13 @@
-"""A plant whose tools are called one at a time, by somebody else's agent."""
+"""A plant's tools, called one at a time, by somebody else's agent."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from seolbi.agent import Agent, Call, Decision, Observation, Run, Tool
 from seolbi.agent.model.transcript import shown
-from seolbi.app.plant import Plant
+from seolbi.app.answerer import Answerer
 from seolbi.maintenance.evidence import Evidence, ManualSearch, Status
 from seolbi.report.wording import Wording
-from seolbi.sample import SAMPLE_PLANT
 
 _LONGEST_QUOTE, _MOST_NOTES = 1500, 5
 
@@ -22,18 +21,18 @@ class _OneCall:
         return Decision(() if run.steps else (self.call,))
 
 
-class ToolCounter(Plant):
-    async def tools(self) -> list[Tool]:
-        return (await self._refreshed())[1].available()
+async def offered_tools(answerer: Answerer) -> list[Tool]:
+    return (await answerer.refreshed())[1].available()
 
-    async def call(self, call: Call) -> tuple[str, bool]:
-        """The result as a model reads it, and whether it failed."""
-        switches = replace(self._switches, menu=False, lookahead=False)
-        run = await Agent(await self.tools(), _OneCall(call), switches=switches, cache=self._cache).run("")
-        [seen] = run.observations
-        lines = [shown(seen, replace(switches, menu=True)), *_what_a_report_would_add(seen)]  # with its leads
-        lines += ["note: this is the fictional sample plant"] * (self._site.folder == SAMPLE_PLANT)
-        return "\n".join(lines), seen.status in ("error", "blocked")
+
+async def call_directly(answerer: Answerer, call: Call) -> tuple[str, bool]:
+    """The result as a model reads it, and whether it failed."""
+    switches = replace(answerer.switches, menu=False, lookahead=False)
+    run = await Agent(await offered_tools(answerer), _OneCall(call), switches=switches, cache=answerer.cache).run("")
+    [seen] = run.observations
+    lines = [shown(seen, replace(switches, menu=True)), *_what_a_report_would_add(seen)]  # with its leads
+    lines += ["note: this is the fictional sample plant"] * answerer.site.is_sample
+    return "\n".join(lines), seen.status in ("error", "blocked")
 
 
 def _what_a_report_would_add(seen: Observation) -> Iterator[str]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from seolbi.messages import Message, message
 from seolbi.plant.codes import CodeBook, code_key, normalise, zeroless_key
 from seolbi.plant.records import Equipment
-from seolbi.sources.findings import Doubt
+from seolbi.sources.doubts import Doubt
 
 _LOOKALIKES = str.maketrans("OIL", "011", "-")
 
@@ -55,7 +55,7 @@ class Lookup:
         return by_name
 
 
-class Roster:
+class Spellings:
     def __init__(self, listed: Sequence[Equipment], written: Mapping[str, str]) -> None:
         """`written`: each spelling in the other tables, with the name beside it or ""."""
         self._written = written
@@ -75,7 +75,7 @@ class Roster:
     def has(self, spelling: str) -> bool:
         return spelling in self._ids
 
-    def spellings(self, ids: Collection[str]) -> list[str]:
+    def of(self, ids: Collection[str]) -> list[str]:
         wanted = set(ids)
         return [spelling for spelling, id in self._ids.items() if id in wanted]
 
