@@ -34,10 +34,9 @@ test-model: .venv/dev .venv/local
 
 bench: .venv/base
 	@$(BIN)/python -m compileall -q src
-	$(BIN)/python benchmarks/sample.py
-	$(BIN)/python benchmarks/large_plant.py
-	$(BIN)/python benchmarks/watching.py
-	$(BIN)/python benchmarks/serving_load.py
+	@missed=0; for each in sample large_plant watching serving_load; do \
+		echo "== $$each"; $(BIN)/python benchmarks/$$each.py || missed=1; \
+	done; exit $$missed
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -3,6 +3,8 @@
 import io
 import os
 import sys
+from importlib import metadata
+from typing import Annotated
 
 import typer
 
@@ -22,6 +24,19 @@ for command in (asking.ask, asking.chat, folder.init, folder.check, watching.wat
 app.command("eval")(evaluating.evaluate)
 for name, group in {"runs": runs, "orders": orders, "users": users}.items():
     app.add_typer(group.app, name=name)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"seolbi {metadata.version('seolbi')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    pass
 
 
 def main() -> None:
