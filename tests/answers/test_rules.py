@@ -150,3 +150,11 @@ def test_users_text_stays_text(ask):
     name = "a|b <img src=x> ![x](y) \x1b[2J"
     answer = ask("M-1 상태", {"equipment.csv": f"id,name,state\nM-1,{name},running\n"})
     assert r"| a\|b \<img src=x> ![x]\(y) [2J |" in answer.text
+
+
+def test_a_report_on_some_machines_names_the_active_alarms_of_unlisted_ones(folder):
+    mistyped = "MX-10,F12,교반축 과부하,fault,2026-03-18 09:00,\nMX-77,F12,,fault,2026-03-01 09:00,2026-03-01 10:00\n"
+    with Plant(folder({"alarms.csv": ALARMS + mistyped})) as plant:
+        for question in ("MX-01 상태", "1라인 점검"):
+            assert "MX-10 F12" in (text := plant.ask(question).text) and "MX-77" not in text
+        assert urgencies(plant.ask("전체 점검"))["MX-10"] == "urgent"

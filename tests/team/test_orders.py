@@ -16,6 +16,7 @@ from seolbi.plant.orders import Hold, Work, stock_for
 from seolbi.plant.people import LOCAL, Person
 from seolbi.plant.records import Part
 from seolbi.report.orders import OrderWriter
+from seolbi.report.orders_workbook import orders_workbook
 from seolbi.report.wording import Wording
 
 from commands import seolbi
@@ -130,7 +131,7 @@ def test_stock_that_is_not_known_is_not_taken_for_enough(folder):
 def test_a_note_stays_text_in_the_workbook(desk):
     order = approve(desk, draft(desk, "MX-03", note="=1+1|<b>\x1b[2J"))
     wait_for(desk.finish(LOCAL, order.id, Work("@SUM(A1)", cost=5)))
-    data = OrderWriter(Wording("en", "KRW"), desk.site.config.timezone).workbook(desk.office.orders.latest())
+    data = orders_workbook(desk.office.orders.latest(), OrderWriter(Wording("en", "KRW"), desk.site.config.timezone))
     book = CalamineWorkbook.from_filelike(BytesIO(data))
     assert book.get_sheet_by_name("Orders").to_python()[1][5] == "=1+1|<b>[2J"
     assert book.get_sheet_by_name("Work done").to_python()[1][4:] == ["@SUM(A1)", "", "", 5]
@@ -161,3 +162,31 @@ def test_a_finished_repair_is_not_drafted_again_from_its_report(desk):
     closed = wait_for(desk.finish(LOCAL, approve(desk, order).id, Work("교체")))
     assert wait_for(desk.draft(LOCAL, "MX-02", None, "", run.id, "ko")) == (closed, False)
     assert draft(desk, "MX-02").state == "draft"
+
+
+@pytest.mark.parametrize("changes", [{}, {"work_orders.csv": None}], ids=["with a work table", "without"])
+def test_a_question_finds_the_open_orders(folder, changes):
+    with closing(Desk(Answerer(folder(TWO_FAULTS | changes)))) as desk:
+        first, second = draft(desk, "MX-01"), approve(desk, draft(desk, "MX-02"))
+        for question in ("열려 있는 작업지시 보여줘", "Which work orders are awaiting approval?", "이번 달 작업 이력"):
+            answer = desk.answerer.ask(question)
+            assert answer.outcome == "answered" and first.number in answer.text and second.number in answer.text
+        assert first.number not in (text := desk.answerer.ask("MX-02 진행 중인 작업").text) and second.number in text
+        desk.office.orders.cancel(LOCAL, second.id)
+        assert "열려 있는 작업지시가 없습니다" in desk.answerer.ask("MX-02 진행 중인 작업").text
+
+
+@pytest.mark.parametrize(
+    "question", ["MX-02 작업지시 승인해줘", "MX-02 작업지시 만들어줘", "Cancel the work order for MX-02"]
+)
+def test_a_question_takes_no_step_of_an_order_and_says_where_to(desk, question):
+    order = draft(desk, "MX-02")
+    answer = desk.answerer.ask(question)
+    assert answer.outcome == "declined" and "seolbi orders" in answer.text
+    assert desk.office.orders.latest() == [order]
+
+
+def test_other_work_is_not_the_order_for_an_alarm_without_a_code(folder):
+    alarms = {"alarms.csv": SMALL["alarms.csv"] + "MX-01,,소음,fault,2026-03-18 09:00,\n"}
+    with closing(Desk(Answerer(folder(alarms)))) as desk:
+        assert [draft(desk, "MX-01", "", note).problem for note in ("커버 도색", "")] == ["", "소음"]

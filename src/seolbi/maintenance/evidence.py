@@ -8,7 +8,7 @@ from seolbi.manuals.entry import Entry
 from seolbi.messages import Message
 from seolbi.plant.cost import Need
 from seolbi.plant.downtime import Downtime
-from seolbi.plant.orders import Hold
+from seolbi.plant.orders import Hold, Order
 from seolbi.plant.periods import Period
 from seolbi.plant.records import Alarm, Equipment, Gauge, Part, WorkOrder
 from seolbi.plant.urgency import Urgency
@@ -102,6 +102,7 @@ class WorkHistory(History):
     cost: float | None
     unpriced: int
     latest: tuple[WorkOrder, ...]
+    open_orders: tuple[Order, ...] = ()  # of these machines, whatever the period
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,8 @@ _CODE_ARGUMENTS = ("equipment_id", "alarm_code", "part_code", "query", "model")
 _NOTED = {
     cue: cue for cue in ("status", "alarm", "rank", "work", "stock", "low", "part", "explain", "cost", "downtime")
 }
-_NOTED |= {"reorder": "low", "last_fix": "work", "preventive": "work", "corrective": "work", "count": "count"}
+_NOTED |= {"reorder": "low", "count": "count", "connection": "status"}
+_NOTED |= dict.fromkeys(("last_fix", "preventive", "corrective", "open_orders"), "work")
 _ASKS_FOR_HISTORY = frozenset({"history", "count", "rank", "work"})
 
 

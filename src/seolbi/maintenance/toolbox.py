@@ -48,7 +48,7 @@ class Toolbox:
     def asked_for(self, reading: Reading) -> Reading:
         """A question that holds a tool's own words is for that tool, about the machines that it names."""
         named = {name for phrase in self._words.find(normalise(reading.mentions.prose)) for name in phrase.labels}
-        if not named or reading.refusal in ("safety", "operation"):
+        if not named or reading.refusal not in (None, "off_topic"):
             return reading
         machines = {"equipment_id": ",".join(each.name for each in reading.mentions.machines) or ALL}
         tools = (tool for tool in self.available() if tool.name in named)

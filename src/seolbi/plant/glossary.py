@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import product
 
 from seolbi.plant.codes import normalise
 
@@ -25,6 +26,13 @@ class Glossary:
 
     def synonyms(self, word: str) -> list[str]:
         return list({term: None for line in self.lines(word) for term in line if term != word.lower()})
+
+    def compounds(self, name: str) -> list[str]:
+        """A name of two terms in the other language: 배기팬 is an exhaust fan."""
+        name = name.replace(" ", "")
+        halves = ((self.synonyms(name[:at]), self.synonyms(name[at:])) for at in range(1, len(name)))
+        pairs = (pair for first, second in halves for pair in product(first, second))
+        return [" ".join(pair) for pair in pairs if all(word.isascii() != name.isascii() for word in pair)]
 
 
 def forms(word: str) -> list[str]:

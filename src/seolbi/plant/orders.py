@@ -119,6 +119,7 @@ class OrderBook:
     version: str = ""
     holds: tuple[Hold, ...] = ()
     history: tuple[WorkOrder, ...] = ()
+    open: tuple[Order, ...] = ()
     unread: Message | None = None  # why the above is only the last that was known
 
 

@@ -207,7 +207,7 @@ class Roster:
                 yield from ((way, machine.id) for way in ways_to_say(word))
 
     def _other_words(self, kind: str) -> Iterator[str]:
-        for word in self._glossary.synonyms(kind):
+        for word in self._glossary.synonyms(kind) or self._glossary.compounds(kind):
             yield from _with_plural(word)
         if not kind.isascii() and " " not in kind:
             parts = {kind[:size] for size in range(3, len(kind))} | {kind[-size:] for size in range(3, len(kind))}

@@ -3,10 +3,20 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from seolbi.maintenance.evidence import Status
+from seolbi.maintenance.evidence import AlarmHistory, Status
 from seolbi.report.document import Block, Bullets, Footnote, Heading, Paragraph
 from seolbi.report.findings import Findings
-from seolbi.report.sections import dead_ends, handover, history, machines, parts, readings, remedies, sheets
+from seolbi.report.sections import (
+    dead_ends,
+    handover,
+    history,
+    machines,
+    open_orders,
+    parts,
+    readings,
+    remedies,
+    sheets,
+)
 from seolbi.report.wording import Wording
 
 _MOST_NOTES = 20
@@ -26,12 +36,14 @@ def compose(found: Findings, summary: str | None, provenance: Provenance, say: W
             say("taken_over" if found.run.rescued and len(found.failures) == 1 and found.run.stop else "partial")
         )
     past = handover if found.reading.is_handover else history
-    for section in (dead_ends, machines, readings, remedies, past, parts, sheets):
+    only_open = found.reading.wants_open_orders and not found.evidence(AlarmHistory)
+    logs = (open_orders,) if only_open else (open_orders, past)
+    for section in (dead_ends, machines, readings, remedies, *logs, parts, sheets):
         opening += section.sentences(found, say)
     blocks: list[Block] = [Paragraph(summary, say("summary"))] if summary else []
     blocks.append(Paragraph(" ".join(opening)))
-    order = (handover, machines, readings, remedies) if past is handover else (machines, readings, remedies, history)
-    for section in (*order, parts, sheets):
+    present = (machines, readings, remedies)
+    for section in (*((*logs, *present) if past is handover else (*present, *logs)), parts, sheets):
         blocks += section.blocks(found, say)
     if notes := [note.text(say.language) for note in found.unchecked]:
         left_out = [say("rows_left_out", count=len(notes) - _MOST_NOTES)] if len(notes) > _MOST_NOTES else []

@@ -24,7 +24,7 @@ class WithOrders:
 
     def info(self, table: Table) -> TableInfo | None:
         info, history = self._inner.info(table), self._book().history
-        if table != "work_orders" or not history:
+        if table != "work_orders" or not (history or self._book().open):
             return info
         closed = max((order.date for order in history if order.date), default=datetime.min.replace(tzinfo=UTC))
         # Our columns must not hide that the plant's own table lacks one.

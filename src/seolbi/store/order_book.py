@@ -42,9 +42,9 @@ class OrderBookReader:
         self._store = self._store or Store(self._address)
         with order_table(self._store, self._plant, writes=False) as table:
             if (version := table.version()) != self._book.version:
-                orders = table.latest(["approved", "closed"])
+                orders = table.latest(["draft", "approved", "closed"])
                 history = tuple(filter(None, (order.as_history() for order in orders)))
-                self._book = OrderBook(version, holds_of(orders), history)
+                self._book = OrderBook(version, holds_of(orders), history, tuple(o for o in orders if o.is_open))
 
     def _version_in(self, path: Path) -> str:
         if not path.exists():

@@ -97,7 +97,7 @@ class Desk:
         who.must_be("technician")
         machine = await self.machine(equipment)
         report = (await asyncio.to_thread(self.reopen, run_id))[1] if run_id else await self.diagnose(machine, language)
-        plan = plan_in(report, machine.id, alarm_code)
+        plan = plan_in(report, machine.id, alarm_code, note)
         return await asyncio.to_thread(self.office.orders.draft, who, plan, note, run_id, await self._parts())
 
     async def approve(self, who: Person, id: int) -> Order:

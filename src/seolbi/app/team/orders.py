@@ -115,8 +115,8 @@ def may_cancel(who: Person, order: Order) -> bool:
     return order.is_open and who.may("technician" if is_own_draft else "approver")
 
 
-def plan_in(report: AnswerData, equipment: str, alarm_code: str | None) -> Plan:
-    """`alarm_code` None is the machine's one problem; "" is work that no alarm asks for."""
+def plan_in(report: AnswerData, equipment: str, alarm_code: str | None, note: str) -> Plan:
+    """`alarm_code` None is the machine's one problem. "" is its alarm without a code or, with a note, other work."""
     rows = {row.id: row for row in report.equipment}
     if not (id := CodeBook(rows).resolve(equipment)):
         raise SeolbiError("team.not_in_report", what=equipment, known=", ".join(list(rows)[:10]) or "-")
@@ -127,7 +127,7 @@ def plan_in(report: AnswerData, equipment: str, alarm_code: str | None) -> Plan:
         if not (code := CodeBook(filter(None, plans)).resolve(alarm_code)):
             raise SeolbiError("team.not_in_report", what=f"{id} {alarm_code}", known=", ".join(plans) or "-")
         return plans[code]
-    if plans and (alarm_code is None or "" in plans):
+    if plans and (alarm_code is None or ("" in plans and not note.strip())):
         return plans.get("") or next(iter(plans.values()))
     return Plan(equipment=id, problem="" if plans or rows[id].urgency == "normal" else rows[id].reason)
 

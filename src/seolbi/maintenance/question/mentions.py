@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.question.cues import Phrase, cues
-from seolbi.plant.codes import WORDY_CODE, CodeBook, Mention, Span, blanked, code_shaped, normalise
+from seolbi.plant.codes import WORDY_CODE, CodeBook, Mention, Span, blanked, code_key, code_shaped, normalise
 from seolbi.plant.roster import MachineMention, Selection
 
 _TAKEN = "\0"
@@ -55,7 +55,8 @@ class _Scan:
             "code": floor.manuals.codes(),
             "alarm": floor.alarm_codes,
         }
-        found = ((sort, mention) for sort, book in self._books.items() for mention in book.find(whole))
+        every = ((sort, mention) for sort, book in self._books.items() for mention in book.find(whole))
+        found = (item for item in every if not self._is_line_rather_than(item[1]))
         self._known = sorted(found, key=lambda item: item[1].start - item[1].end)
         self._taken: dict[str, list[Mention]] = {sort: [] for sort in self._books}
 
@@ -88,6 +89,11 @@ class _Scan:
             prose=_words(self._left),
             rest=rest,
         )
+
+    def _is_line_rather_than(self, code: Mention) -> bool:
+        """The line L3 is not the alarm L-03 written without its zero."""
+        key = code_key(self._written(code))
+        return key not in map(code_key, code.codes) and key in map(code_key, self._roster.lines)
 
     def _take_sure_codes(self) -> None:
         """Known ones with a code's shape, and known long numbers that are neither a year nor a count."""

@@ -15,7 +15,7 @@ from seolbi.maintenance.question.requests import Clause
 from seolbi.messages import Language, has_hangul
 from seolbi.plant.codes import normalise
 
-Refusal = Literal["safety", "operation", "off_topic"]
+Refusal = Literal["safety", "operation", "order_step", "off_topic"]
 
 _CLAUSE_END = re.compile(
     r"(?i)[?!;,]|\.(?=\s)|그리고|\b(?:and|also|plus)\b|(?<=[가-힣\0])(?:이?랑|하고|[고와과])(?=\s)|이?랑|는데(?=\s)|\s[또및]\s"
@@ -23,9 +23,21 @@ _CLAUSE_END = re.compile(
 _POLITE_OPENING = re.compile(r"(?i)\W*(?:(?:please|pls|can|could|would|you|just|go|ahead|and|now)\s+)*")
 # A clause is a question of its own only if it says what it wants.
 _WANTS = frozenset({"status", "count", "quantity", "rank", "history", "work", "last_fix", "downtime", "stock", "have"})
-_WANTS |= {"reorder", "cost", "explain", "procedure", "preventive", "corrective", "what", "part", "active"}
+_WANTS |= {
+    "reorder",
+    "cost",
+    "explain",
+    "procedure",
+    "preventive",
+    "corrective",
+    "what",
+    "part",
+    "active",
+    "open_orders",
+}
 _GOES_BACK = frozenset({"count", "rank", "history", "work", "last_fix", "downtime", "preventive", "corrective"})
 _WANTS_NOTHING_ALONE = frozenset({"filler", "what", "have", "command", "cost", "explain", "procedure"})
+_UPKEEP = frozenset({"refers", "alarm", "upkeep", "part", "fault"})
 _MOST_CLAUSES = 6
 
 
@@ -52,6 +64,10 @@ class Reading:
         return "handover" in self.mentions.cues and "procedure" not in self.mentions.cues
 
     @property
+    def wants_open_orders(self) -> bool:
+        return "open_orders" in self.mentions.cues
+
+    @property
     def is_vague(self) -> bool:
         """About upkeep, and too little to go on: a reason to ask back, not to decline."""
         return not self.calls and not self.refusal
@@ -69,6 +85,8 @@ def read_question(question: str, floor: Floor, history: Sequence[Run] = ()) -> R
     reading = Reading(said, _language(question, said))
     if defeats_a_safeguard(text):
         return replace(reading, refusal="safety")
+    if "order_step" in said.cues:
+        return replace(reading, refusal="order_step")
     if _is_command(text, said):
         return replace(reading, refusal="operation")
 
@@ -85,7 +103,7 @@ def read_question(question: str, floor: Floor, history: Sequence[Run] = ()) -> R
             calls += new
     if calls:
         return replace(reading, calls=tuple({call.key: call for call in calls}.values()))
-    is_about_upkeep = not said.rest or said.cues & {"refers", "alarm", "upkeep", "part", "fault"}
+    is_about_upkeep = not said.rest or said.cues & _UPKEEP or (said.terms and "status" in said.cues)
     wants_something = said.cues - _WANTS_NOTHING_ALONE or (said.periods and not said.rest)
     return reading if is_about_upkeep and wants_something else replace(reading, refusal="off_topic")
 

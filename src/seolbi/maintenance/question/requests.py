@@ -104,7 +104,7 @@ class Clause:
     def _search(self) -> Call | None:
         """Within the named machines' manuals. A kind's name may also be a word of the symptom or the title."""
         said, roster = self.said, self.floor.roster
-        if not (said.rest or said.terms):
+        if not (said.rest or said.terms or "connection" in said.cues):
             return None
         if any(selection.status == "missing" for selection in said.machines):
             return None

@@ -136,12 +136,14 @@ def work_orders_tool(floor: Floor, offers: Offers) -> Tool:
             known_sum(row.cost for row in rows),
             sum(row.count - row.priced for row in rows),
             _latest(floor.source.work_orders, where, when),
+            tuple(order for order in floor.orders.open if order.equipment in selection.ids),
             caveats=floor.caveats("work_orders"),
             failures=floor.failures("work_orders"),
         )
         details = [f"by type: {_top(history.by_type)}", f"cost: {figure(history.cost)}"]
         details += [f"latest: {order.date:%Y-%m-%d} {order.equipment}" for order in history.latest[:1] if order.date]
-        return _counted(history, "work orders", details)
+        still_open = [f"{order.number} {order.equipment} {order.state}" for order in history.open_orders]
+        return _counted(history, "work orders" + f" done; open: {some(still_open)}" * bool(still_open), details)
 
     return Tool(
         _unless_down(get_work_orders),

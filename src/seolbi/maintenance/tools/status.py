@@ -164,11 +164,20 @@ def _caveats(floor: Floor, ids: Sequence[str]) -> tuple[Message, ...]:
     since = last(floor.profile.recurring_days, "day", floor.profile.clock()).since
     notes = [*floor.caveats("equipment", "alarms")]
     notes += [message("live.recurrence_unsure", gap=gap) for gap in floor.source.gaps(Where(ids, since))[-1:]]
+    if strays := _stray_alarms(floor, ids):
+        notes.append(message("evidence.stray_alarms", alarms=some(strays, 5)))
     if not floor.has("alarms", "cleared_at") and not floor.failures("alarms"):
         notes.append(message("evidence.history_only" if floor.has("alarms") else "evidence.no_alarm_table"))
     elif not floor.has("equipment", "state") and not floor.failures("equipment"):
         notes.append(message("evidence.no_state"))
     return tuple(notes)
+
+
+def _stray_alarms(floor: Floor, ids: Sequence[str]) -> list[str]:
+    """Active on machines that the list lacks. Such an id may be a slip for one of these, or belong to their line."""
+    unlisted = {id for id, machine in floor.roster.machines.items() if not machine.listed}.difference(ids)
+    alarms = floor.source.active_alarms(unlisted) if unlisted and floor.has("equipment") else []
+    return list(dict.fromkeys(f"{a.equipment} {a.code}".strip() for a in alarms if active_severity(a) != "info"))
 
 
 def _brief(floor: Floor, machines: Sequence[MachineStatus]) -> str:

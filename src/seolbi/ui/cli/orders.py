@@ -21,6 +21,7 @@ from seolbi.plant.orders import NUMBER_PREFIX, Order, OrderState, Work
 from seolbi.plant.people import LOCAL, Person
 from seolbi.plant.records import WorkType
 from seolbi.report.document import Heading
+from seolbi.report.orders import OrderWriter
 from seolbi.report.wording import Wording
 from seolbi.ui.cli.console import ask_password, chosen_language, print_blocks, print_json, tell
 from seolbi.ui.cli.options import Limit, PlantFolder
@@ -28,7 +29,6 @@ from seolbi.ui.cli.users import office_of
 
 if TYPE_CHECKING:
     from seolbi.app.team.desk import Desk
-    from seolbi.report.orders import OrderWriter
 
 app = typer.Typer(help="Draft, approve, close and export work orders.")
 Number = Annotated[str, typer.Argument(metavar="ORDER", help=f"Such as {NUMBER_PREFIX}3, or 3.")]
@@ -70,7 +70,9 @@ def show(context: typer.Context, order: Number, plant: PlantFolder = None, forma
 def draft(
     context: typer.Context,
     machine: str,
-    alarm: Annotated[str | None, typer.Option(help='Where it has several problems; "" for other work.')] = None,
+    alarm: Annotated[
+        str | None, typer.Option(help='Where it has several problems; "" and a note for other work.')
+    ] = None,
     run: Annotated[int | None, typer.Option(min=1, max=2**31 - 1, help="From this run, not a new diagnosis.")] = None,
     note: str = "",
     plant: PlantFolder = None,
@@ -134,8 +136,10 @@ def export(
     state: State = None,
 ) -> None:
     """Write the orders, their parts, the purchase requests and the closed work to Excel."""
+    from seolbi.report.orders_workbook import orders_workbook
+
     with office_of(plant := plant or context.obj) as office:
-        workbook = _writer(plant).workbook(office.orders.latest([state] if state else ()))
+        workbook = orders_workbook(office.orders.latest([state] if state else ()), _writer(plant))
     with opening(file):
         file.write_bytes(workbook)
     tell(message("cli.saved", path=str(file)))
@@ -171,9 +175,7 @@ def _print_json(found: Order | Sequence[Order]) -> None:
     print_json(json.dumps(to_jsonable_python(found), ensure_ascii=False))
 
 
-def _writer(plant: Path | None) -> "OrderWriter":
-    from seolbi.report.orders import OrderWriter
-
+def _writer(plant: Path | None) -> OrderWriter:
     profile = read_config(find_plant(plant))
     return OrderWriter(Wording(chosen_language() or "ko", profile.currency), profile.timezone)
 

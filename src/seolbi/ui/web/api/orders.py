@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from seolbi.plant.orders import Order, OrderState, Work
 from seolbi.plant.records import WorkType
 from seolbi.report.orders import OrderWriter
+from seolbi.report.orders_workbook import orders_workbook
 from seolbi.report.wording import Wording
 from seolbi.store.database import LARGEST_ID
 from seolbi.ui.web.downloads import documented, download
@@ -19,7 +20,9 @@ States = Annotated[list[OrderState], Query(default_factory=list)]
 
 class Draft(BaseModel):
     equipment: str = Field(min_length=1, max_length=200)
-    alarm_code: str | None = Field(None, max_length=200, description='Where it has several problems; "" for other work')
+    alarm_code: str | None = Field(
+        None, max_length=200, description='Where it has several problems; "" and a note for other work'
+    )
     run_id: int | None = Field(None, ge=1, le=LARGEST_ID, description="The report; by default a diagnosis made now")
     note: str = Field("", max_length=2000)
 
@@ -41,7 +44,7 @@ def list_orders(visit: Visiting, state: States, limit: Limit = 50, before: Befor
 def download_orders(visit: Visiting, state: States) -> Response:
     profile = visit.desk.site.config
     writer = OrderWriter(Wording(visit.language, profile.currency), profile.timezone)
-    return download(writer.workbook(visit.desk.office.orders.latest(state)), "seolbi-orders.xlsx")
+    return download(orders_workbook(visit.desk.office.orders.latest(state), writer), "seolbi-orders.xlsx")
 
 
 @router.post("/orders", status_code=201, responses={200: {"model": Order, "description": "It was already open"}})
