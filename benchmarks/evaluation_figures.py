@@ -19,14 +19,15 @@ from seolbi.sample import SAMPLE_QUESTIONS
 ROOT = Path(__file__).parent.parent
 PEERS = ["langchain", "smolagents"]
 OURS = [arm.name for arm in read_arms("every,five@native")]
+# What each arm is, in English and in Korean.
 HEADLINE = {
-    "baseline": "No optimisation",
-    "five": "The five optimisations",
-    "five@native": "The five, with native calls: like the peers",
-    "langchain": "Peer, native calls",
-    "smolagents": "Peer, native calls",
-    "all": "The product, with the model",
-    "playbook": "The product, with no model",
+    "baseline": ("No optimisation", "최적화 없음"),
+    "five": ("The five optimisations", "다섯 가지 최적화"),
+    "five@native": ("The five, with native calls: like the peers", "다섯 가지, 비교 대상과 같은 네이티브 호출"),
+    "langchain": ("Peer, native calls", "비교 대상, 네이티브 호출"),
+    "smolagents": ("Peer, native calls", "비교 대상, 네이티브 호출"),
+    "all": ("The product, with the model", "제품, 모델 사용"),
+    "playbook": ("The product, with no model", "제품, 모델 없음"),
 }
 PAIRS = {
     "switches": [
@@ -76,14 +77,15 @@ def generated() -> dict[Path, str]:
     whole = ScoreTables(every := scores(), "en")
     arms = {arm.arm: arm for arm in every.arms}
     compared = {name: ScoreTables(scores(pairs), "en") for name, pairs in PAIRS.items()}
-    rows = [_headline_row(arms[name], what) for name, what in HEADLINE.items()]
+    english, korean = ([_headline_row(arms[name], what[at]) for name, what in HEADLINE.items()] for at in (0, 1))
     blocks = {
         "targets": _targets(arms),
         "answers": whole.answers(),
         "effort": whole.effort(),
         "words": whole.words(),
         "worse": Bullets([flag for tables in compared.values() for flag in tables.flags()]),
-        "headline": Table(["Arm", "Is", "Right", "Tool calls", "Tokens", "Seconds"], rows, frozenset(range(2, 6))),
+        "headline": Table(["Arm", "Is", "Right", "Tool calls", "Tokens", "Seconds"], english, frozenset(range(2, 6))),
+        "korean headline": Table(["구성", "내용", "정답", "도구 호출", "토큰", "초"], korean, frozenset(range(2, 6))),
     } | {name: tables.differences() for name, tables in compared.items()}
 
     def filled(match: re.Match[str]) -> str:
@@ -91,7 +93,8 @@ def generated() -> dict[Path, str]:
 
     marked = re.compile(r"<!-- figures: ([\w ]+) -->.*?<!-- end -->", re.DOTALL)
     pages = {
-        page: marked.sub(filled, page.read_text("utf-8")) for page in (ROOT / "README.md", ROOT / "docs/evaluation.md")
+        page: marked.sub(filled, page.read_text("utf-8"))
+        for page in (*ROOT.glob("README*.md"), ROOT / "docs/evaluation.md")
     }
     return pages | {ROOT / "docs/evaluation.svg": chart([arms[name] for name in HEADLINE], whole.say) + "\n"}
 
