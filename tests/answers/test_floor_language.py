@@ -158,3 +158,52 @@ def test_a_handover_need_not_be_called_one(sample, question):
 
 def test_an_unknown_machine_in_technical_words_is_not_off_topic(folder):
     assert Plant(folder()).ask("Is the crane ok?").outcome == "clarify"
+
+
+@pytest.mark.parametrize(
+    ("question", "machines"),
+    [
+        ("MX-02 빼고 1라인 점검", {"MX-01", "MX-03"}),
+        ("1라인 MX-01, MX-02는 제외하고 상태", {"MX-03"}),
+        ("믹서 2호기 말고 믹서 1호기 상태", {"MX-01"}),
+        ("1라인 빼고 전체 점검", {"OV-01", "OV-011"}),
+        ("Check all mixers except MX-01 and MX-03", {"MX-02"}),
+        ("MX-09 빼고 전체 점검", set()),
+        ("큰놈 빼고 전체 점검", set()),
+    ],
+)
+def test_what_is_left_out_is_not_what_is_asked_about(folder, question, machines):
+    assert set(urgencies(Plant(folder()).ask(question))) == machines
+
+
+@pytest.mark.parametrize(
+    ("question", "total", "admits"),
+    [
+        ("F12 말고 작업 이력", 4, "F12도 빼지 않고"),
+        ("감속 기어 언제 갈았어", 4, "'감속 기어'(으)로 좁힌 결과는 아닙니다"),
+    ],
+)
+def test_a_count_says_what_did_not_narrow_it(folder, question, total, admits):
+    answer = Plant(folder()).ask(question)
+    assert answer.tallies[0].total == total and admits in answer.text
+
+
+def test_low_is_not_the_day_shift(folder):
+    plant = Plant(folder({"plant.toml": SMALL["plant.toml"] + '[shifts]\n"주간" = "09:00-18:00"\n'}))
+    assert [plant.ask(f"{words} MX-02 알람 몇 건").tallies[0].total for words in ("압력이 낮은데", "낮에")] == [1, 0]
+
+
+def test_numbered_lines_share_their_name(folder):
+    machines = "id,line,state\nA-11,주조1라인,running\nA-12,주조2라인,running\nA-13,가공라인,running\n"
+    plant = Plant(folder({"equipment.csv": machines, "alarms.csv": None}))
+    assert [list(urgencies(plant.ask(f"{name} 점검"))) for name in ("주조 라인", "주조2라인")] == [
+        ["A-11", "A-12"],
+        ["A-12"],
+    ]
+
+
+def test_a_negated_symptom_does_not_find_its_opposite(folder):
+    manual = "H-01 작동유 온도 상승\n  원인) 쿨러 막힘\n  조치) 청소\n\n"
+    manual += "H-02 용탕 온도 저하\n  원인) 히터 단선\n  조치) 교체\n  시간) 2H\n"
+    answer = Plant(folder({"manuals/furnace.txt": manual})).ask("온도가 안 올라가요")
+    assert (answer.citations[0].section, answer.total_cost) == ("H-02 용탕 온도 저하", 100_000)

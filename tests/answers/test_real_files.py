@@ -168,3 +168,32 @@ def test_check_lists_the_gaps(folder):
     }
     gaps = seolbi("check", "--plant", folder(changes), SEOLBI_LANGUAGE="en").stdout.split("Gaps")[1]
     assert re.findall(r": (.*)", gaps) == ["F77", "BELT-3 (manuals/extra.md), GR-77 (manuals/extra.md)", "ZZ-9", "OLD"]
+
+
+NEWER = "설비,알람코드,발생일시,{cleared}\nMX-03,F12,2026-03-17 08:00,2026-03-17 09:00\nMX-01,F12,2026-03-18 09:00,\n"
+
+
+@pytest.mark.parametrize("name", ["alarms_2026-03_최종.csv", "알람 3월 - 복사본.csv", "alarms 2026-03 final v2.csv"])
+def test_an_export_that_was_saved_again_is_read(folder, name):
+    assert urgencies(Plant(folder({name: NEWER.format(cleared="해제일시")})).ask("MX-01 상태")) == {"MX-01": "urgent"}
+
+
+def test_alarms_under_an_unknown_name_leave_nothing_normal_until_that_is_settled(folder):
+    files = {"이상발생.csv": NEWER.format(cleared="해제일시"), "연락처.csv": "이름,내선\n보전반,119\n"}
+    with Plant(folder(files)) as plant:
+        answer = plant.ask("MX-01 상태")
+        assert (answer.outcome, urgencies(answer)) == ("partial", {"MX-01": "unknown"})
+        assert "이상발생.csv" in answer.text and "연락처" not in answer.text
+        for chosen, urgency in (("이상발생.csv", "urgent"), ("alarms.csv", "normal")):
+            folder({"plant.toml": SMALL["plant.toml"] + f'[tables.alarms]\nfile = "{chosen}"\n'})
+            assert urgencies(plant.ask("MX-01 상태")) == {"MX-01": urgency}
+
+
+@pytest.mark.parametrize(
+    ("columns", "urgency"),
+    [("{}", "unknown"), ('{ cleared_at = "끝난 때" }', "urgent"), ('{ cleared_at = "" }', "normal")],
+)
+def test_a_blank_among_times_under_an_unknown_header_may_be_an_active_alarm(folder, columns, urgency):
+    toml = SMALL["plant.toml"] + f"[tables.alarms]\ncolumns = {columns}\n"
+    answer = Plant(folder({"alarms.csv": NEWER.format(cleared="끝난 때"), "plant.toml": toml})).ask("1라인 점검")
+    assert urgencies(answer) == {"MX-01": urgency, "MX-02": "normal", "MX-03": "normal"}

@@ -190,3 +190,15 @@ def test_other_work_is_not_the_order_for_an_alarm_without_a_code(folder):
     alarms = {"alarms.csv": SMALL["alarms.csv"] + "MX-01,,소음,fault,2026-03-18 09:00,\n"}
     with closing(Desk(Answerer(folder(alarms)))) as desk:
         assert [draft(desk, "MX-01", "", note).problem for note in ("커버 도색", "")] == ["", "소음"]
+
+
+def test_figures_are_typed_as_in_the_tables(desk):
+    close = ("orders", "close", approve(desk, draft(desk, "MX-02")).number, "--done", "교체", "--format", "json")
+    assert seolbi(*close, "--cost", "많이", cwd=desk.site.folder).returncode == 2
+    done = seolbi(*close, "--cost", "520,000원", "--hours", "1:30", cwd=desk.site.folder)
+    assert json.loads(done.stdout)["work"] == {
+        "description": "교체",
+        "hours": 1.5,
+        "cost": 520_000,
+        "type": "corrective",
+    }

@@ -46,7 +46,7 @@ def test_output_goes_to_a_file(folder, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "toml", "named"),
     [
-        (["상태", "--plant", "nowhere"], "", "seolbi init nowhere"),
+        (["상태", "--plant", "nowhere"], "", 'seolbi init "nowhere"'),
         ([" "], "", "empty"),
         (["가" * 34_000], "", "2,000"),
         (["상태", "--off", "cash"], "", "cache"),
@@ -81,3 +81,23 @@ def test_an_exit_in_a_callback_reaches_the_caller_and_spares_the_loop(sample):
     with pytest.raises(SystemExit):  # as rich does on a closed pipe
         sample.ask("CNC-002 상태", on_event=lambda event: sys.exit(1))
     assert sample.ask("CNC-002 상태").outcome == "answered"
+
+
+def test_reports_saved_into_a_folder_are_not_its_tables(folder, tmp_path):
+    plant, elsewhere = folder(), tmp_path / "elsewhere"
+    elsewhere.mkdir()
+    for place in (plant, elsewhere):
+        assert seolbi("ask", "전체 점검", "--output", "report.xlsx", cwd=place).returncode == 0
+    assert seolbi("orders", "export", "orders.xlsx", cwd=plant).returncode == 0
+    assert seolbi("check", cwd=plant).returncode == 0
+    assert "샘플 공장" in seolbi("ask", "전체 점검", cwd=elsewhere).stdout
+
+
+def test_check_proposes_each_table_once_and_says_what_is_left_out(folder):
+    unknown = {
+        "대장.csv": "관리번호,명칭,현황\nMX-01,믹서,가동중\nMX-02,믹서,비가동\n",
+        "Z01.csv": "AUFNR,EQUNR\n1,MX-01\n",
+    }
+    shown = seolbi("check", cwd=folder(unknown | {"equipment.csv": None, "work_orders.csv": None})).stdout
+    assert [shown.count(f"\n[tables.{table}]") for table in ("equipment", "work_orders")] == [1, 1]
+    assert 'state = "현황"' in shown and "표 2개는" in shown and "활성 알람만으로" in shown

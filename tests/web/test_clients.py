@@ -8,6 +8,8 @@ import sys
 import pytest
 from mcp import Client, StdioServerParameters
 
+from seolbi.maintenance.toolbox import KITS
+
 from serving import ask, served
 
 
@@ -18,7 +20,7 @@ def test_the_mcp_client_lists_and_calls_the_tools(folder):
             StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
         ) as client:
             tools = (await client.list_tools()).tools
-            assert len(tools) == 6 and all(tool.annotations.read_only_hint for tool in tools)
+            assert len(tools) == len(KITS) + 1 and all(tool.annotations.read_only_hint for tool in tools)
             for name, given, is_error, expected in calls:
                 result = await client.call_tool(name, given)
                 assert result.is_error == is_error and all(each in result.content[0].text for each in expected), result

@@ -19,7 +19,7 @@ from seolbi.app.site import Site
 from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.menu import note_on
 from seolbi.maintenance.playbook import Playbook
-from seolbi.maintenance.question.reading import Reading, read_question
+from seolbi.maintenance.question.reading import Reading
 from seolbi.maintenance.saved import Remembered
 from seolbi.maintenance.toolbox import Toolbox
 from seolbi.messages import Language, SeolbiError, as_typed
@@ -75,7 +75,7 @@ class Answerer:
         question = question if given else checked_question(question)
         floor, toolbox = await self.refreshed(arrived)
         past = [answer.run for answer in history[-REMEMBERED_QUESTIONS:]]
-        reading = given or toolbox.asked_for(read_question(question, floor, past))
+        reading = given or toolbox.read(question, past)
         agent = self.agent(toolbox.available(), Playbook(floor, reading), reading)
         async for event in agent.events(question, past, fresh=reading.wants_fresh, note=note_on(reading)):
             yield event

@@ -35,6 +35,8 @@ def check(site: Site, language: Language) -> Checkup:
     if not (writer.floor.tables or writer.floor.manuals.files()):
         return Checkup([title, *blocks, Paragraph(writer.say("nothing_read"))], 1)
     verdict = writer.say("errors", count=writer.errors) if writer.errors else writer.say("no_errors")
+    if writer.unused:
+        verdict += " " + writer.say("not_read_yet", count=writer.unused)
     return Checkup([title, *blocks, Paragraph(verdict)], writer.errors)
 
 
@@ -42,7 +44,7 @@ class _Writer:
     def __init__(self, site: Site, language: Language) -> None:
         self._site, self._language = site, language
         self.floor, _ = site.refresh()
-        self.errors = 0
+        self.errors = self.unused = 0
 
     def say(self, key: str, /, **args: Argument) -> str:
         return message(f"check.{key}", **args).text(self._language)
@@ -104,6 +106,7 @@ class _Writer:
             else:
                 yield Paragraph(self.say("paste" if proposal.toml else "unused", file=proposal.name))
             if proposal.toml:
+                self.unused += 1
                 yield Listing(proposal.toml)
 
     def gaps(self) -> Iterator[Block]:
@@ -114,6 +117,8 @@ class _Writer:
             "unused_folders": unused_manual_folders(self.floor),
         }
         lines = [self.say(key, count=len(items), items=self._some(items)) for key, items in gaps.items() if items]
+        if self.floor.roster.machines:
+            lines += [each.text(self._language) for each in self.floor.blind_spots()]
         yield Heading(self.say("gaps"))
         yield Bullets(lines or [self.say("no_gaps")])
 

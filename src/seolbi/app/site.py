@@ -92,7 +92,8 @@ class Site:
 
         links = list(links_to(config.sources, self.folder, self._index, config.timezone))
         named = zip(source_names(config.sources), config.sources, strict=True)
-        recorded = [name for name, source in named if getattr(source, "history", False)]
+        declined = {name for name, source in named if not getattr(source, "history", True)}
+        recorded = [link.name for link in links if link.is_collected and link.name not in declined]
         return LiveSource(self._source, links, Collected(*self.store), recorded, config.timezone)
 
     def _config_stamp(self) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from seolbi.manuals.entry import Entry
-from seolbi.messages import Message
+from seolbi.messages import Language, Message
 from seolbi.plant.cost import Need
 from seolbi.plant.downtime import Downtime
 from seolbi.plant.orders import Hold, Order
@@ -140,7 +140,7 @@ class Stock(Evidence):
 class Sheet(Evidence):
     """A table that the report shows as it is: for a further tool, which then needs no section of its own."""
 
-    title: str
-    header: tuple[str, ...]
+    title: Mapping[Language, str]
+    header: Mapping[Language, tuple[str, ...]]
     rows: tuple[tuple[str, ...], ...]
     source: str

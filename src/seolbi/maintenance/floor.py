@@ -122,6 +122,13 @@ class Floor:
             notes.append(message("evidence.orders_unread", cause=self.orders.unread))
         return (*notes, *self._staleness(tables))
 
+    def blind_spots(self) -> Iterator[Message]:
+        """What urgency would go by, and this plant does not record."""
+        if not self.has("alarms", "cleared_at") and not self.failures("alarms"):
+            yield message("evidence.history_only" if self.has("alarms") else "evidence.no_alarm_table")
+        elif not self.has("equipment", "state") and not self.failures("equipment"):
+            yield message("evidence.no_state")
+
     def _staleness(self, tables: Collection[Table]) -> Iterator[Message]:
         """A snapshot is old on purpose, and past work and stock lists change seldom."""
         limit, now = self.profile.stale_after_hours, self.profile.clock()

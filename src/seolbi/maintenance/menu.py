@@ -1,6 +1,6 @@
 """The `menu` switch for a plant: which codes a model may use now, and when there is nothing left to ask."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -11,7 +11,7 @@ from seolbi.maintenance.coverage import still_to_make
 from seolbi.maintenance.evidence import Status
 from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.question.mentions import Mentions, mentions_in
-from seolbi.maintenance.question.reading import Reading, read_question
+from seolbi.maintenance.question.reading import Reading
 from seolbi.maintenance.tools.shared import MANUAL, STATUS
 from seolbi.plant.codes import code_key
 from seolbi.plant.roster import ALL
@@ -20,10 +20,14 @@ _MOST_VALUES = 40
 _CODE_ARGUMENTS = ("equipment_id", "alarm_code", "part_code", "query", "model")
 # Only the words that the worked examples use: each one more is a way for a small model to go wrong.
 _NOTED = {
-    cue: cue for cue in ("status", "alarm", "rank", "work", "stock", "low", "part", "explain", "cost", "downtime")
+    **{
+        cue: cue
+        for cue in ("status", "alarm", "rank", "count", "work", "stock", "low", "part", "explain", "cost", "downtime")
+    },
+    **dict.fromkeys(("connection", "utilization"), "status"),
+    **dict.fromkeys(("last_fix", "preventive", "corrective", "open_orders"), "work"),
+    "reorder": "low",
 }
-_NOTED |= {"reorder": "low", "count": "count", "connection": "status"}
-_NOTED |= dict.fromkeys(("last_fix", "preventive", "corrective", "open_orders"), "work")
 _ASKS_FOR_HISTORY = frozenset({"history", "count", "rank", "work"})
 
 
@@ -42,8 +46,8 @@ def note_on(reading: Reading) -> str:
 
 
 class Menu:
-    def __init__(self, floor: Floor) -> None:
-        self._floor = floor
+    def __init__(self, floor: Floor, read: Callable[[str, Sequence[Run]], Reading]) -> None:
+        self._floor, self._read = floor, read
         self._views: WeakKeyDictionary[Run, _View] = WeakKeyDictionary()
 
     def status(self, run: Run) -> Offer | None:
@@ -99,18 +103,17 @@ class Menu:
     def _offer(self, run: Run, choices: Callable[["_View"], dict[str, Choice]]) -> Offer | None:
         view = self._views.get(run)
         if view is None or view.seen != len(run.observations):
-            view = self._views[run] = _View(run, self._floor)
+            view = self._views[run] = _View(run, self._read(run.question, run.history), self._floor)
         return None if view.is_finished else Offer(choices(view), view.objection)
 
 
 class _View:
     """What has appeared in a run so far. It keeps no hold on the run."""
 
-    def __init__(self, run: Run, floor: Floor) -> None:
+    def __init__(self, run: Run, reading: Reading, floor: Floor) -> None:
         self._floor = floor
         self.seen = len(run.observations)
-        self.reading = read_question(run.question, floor, run.history)
-        self.said = self.reading.mentions
+        self.reading, self.said = reading, reading.mentions
         # Only a question that was understood to the last word can be known to have been answered.
         self.is_finished = self.reading.is_complete and self.seen > 0 and not still_to_make(self.reading, run, floor)
 

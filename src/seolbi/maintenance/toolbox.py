@@ -1,21 +1,20 @@
 """The tools of one plant, each with its place on the menu. A new tool is a file in `tools/` and a line in `KITS`."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 
-from seolbi.agent import Call, Offer, Run, Tool
+from seolbi.agent import Offer, Run, Tool
 from seolbi.agent.tool import Offers
 from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.menu import Menu
 from seolbi.maintenance.question.cues import Lexicon
-from seolbi.maintenance.question.reading import Reading
+from seolbi.maintenance.question.further import FurtherTool, ReadArguments
+from seolbi.maintenance.question.reading import Reading, read_question
 from seolbi.maintenance.tools.history import alarm_history_tool, work_orders_tool
 from seolbi.maintenance.tools.inventory import inventory_tool
 from seolbi.maintenance.tools.manual import manual_tool
 from seolbi.maintenance.tools.status import status_tool
-from seolbi.plant.codes import normalise
-from seolbi.plant.roster import ALL
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,9 @@ class Kit:
     make: Callable[[Floor, Offers], Tool]
     offers: Callable[[Menu, Run], Offer | None] = Menu.unrestricted
     has_data: Callable[[Floor], object] = lambda floor: True
-    words: tuple[str, ...] = ()  # that have the playbook call it, where `data/requests.toml` has no rules for it
+    # For the playbook, where `data/requests.toml` has no rules for the tool.
+    words: tuple[str, ...] = ()
+    arguments: ReadArguments = lambda clause: {}
 
 
 KITS = [
@@ -37,20 +38,18 @@ KITS = [
 
 class Toolbox:
     def __init__(self, floor: Floor) -> None:
-        menu, self._floor = Menu(floor), floor
+        menu, self._floor = Menu(floor, self.read), floor
         self._tools = [(kit, kit.make(floor, partial(kit.offers, menu))) for kit in KITS]
-        self._words = Lexicon((word, tool.name) for kit, tool in self._tools for word in kit.words)
+        self._further = [
+            FurtherTool(tool, Lexicon((word, tool.name) for word in kit.words), kit.arguments)
+            for kit, tool in self._tools
+            if kit.words
+        ]
 
     def available(self) -> list[Tool]:
         """A tool with nothing behind it is not offered."""
         return [tool for kit, tool in self._tools if kit.has_data(self._floor)]
 
-    def asked_for(self, reading: Reading) -> Reading:
-        """A question that holds a tool's own words is for that tool, about the machines that it names."""
-        named = {name for phrase in self._words.find(normalise(reading.mentions.prose)) for name in phrase.labels}
-        if not named or reading.refusal not in (None, "off_topic"):
-            return reading
-        machines = {"equipment_id": ",".join(each.name for each in reading.mentions.machines) or ALL}
-        tools = (tool for tool in self.available() if tool.name in named)
-        calls = tuple(Call(t.name, machines if "equipment_id" in t.parameters["properties"] else {}) for t in tools)
-        return replace(reading, calls=calls, refusal=None) if calls else reading
+    def read(self, question: str, history: Sequence[Run]) -> Reading:
+        further = [each for each in self._further if each.tool in self.available()]
+        return read_question(question, self._floor, history, further)

@@ -17,6 +17,7 @@ from seolbi.manuals.index.code_lookup import CodeLookup, model_keys
 from seolbi.manuals.index.ranking import best_matches
 from seolbi.manuals.index.tables import ManualFile
 from seolbi.manuals.index.terms import subjects
+from seolbi.manuals.readers import FORMATS
 from seolbi.manuals.splitting.titles import without_alarm_word
 from seolbi.manuals.subcodes import family_of
 from seolbi.plant.codes import CodeBook, code_key, code_shaped, is_bare, normalise
@@ -49,7 +50,7 @@ class Manuals:
     ) -> None:
         self._progress, self.glossary = progress, glossary or Glossary()
         self._folder = plant_folder
-        self._index = IndexFile(index_dir / "manuals.sqlite", tables.SCHEMA, tables.VERSION)
+        self._index = IndexFile(index_dir / "manuals.sqlite", tables.SCHEMA, (tables.VERSION, FORMATS))
         self._lock = threading.RLock()
         self._state: _State | None = None
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
+from itertools import product
 from typing import Literal
 
 from seolbi.plant.codes import CodeBook, code_key, code_shaped, normalise
@@ -180,7 +181,7 @@ class Roster:
             "name": ((name, m.id) for m in machines for name in (m.name, *m.aliases)),
             "kind": ((kind, m.id) for m in machines for kind in _kinds(m)),
             "model": ((m.model, m.id) for m in machines),
-            "line": ((phrase, id) for line, ids in self.lines.items() for phrase in _line_phrases(line) for id in ids),
+            "line": self._ways_to_name_lines(),
         }
         loose = {code_key(word): (word, ids) for word, ids in self._grouped(self._loose_words()).items()}
         terms: dict[str, tuple[str, Role, frozenset[str]]] = {
@@ -191,6 +192,14 @@ class Roster:
                 key = code_key(term)
                 terms[key] = (term, role, ids | loose[key][1] if role == "kind" and key in loose else ids)
         return {term: (role, ids) for key, (term, role, ids) in terms.items() if len(key) > 1}
+
+    def _ways_to_name_lines(self) -> Iterator[tuple[str, str]]:
+        """주조 라인 is 주조1라인 and 주조2라인, unless a line has just that name."""
+        stems = set(map(_line_stem, self.lines))
+        for line, ids in self.lines.items():
+            family = _line_stem(line).rstrip("0123456789 -_")
+            shared = (f"{family}라인", f"{family} line") if len(family) > 1 and family not in stems else ()
+            yield from product((*_line_phrases(line), *shared), ids)
 
     def _loose_words(self) -> Iterator[tuple[str, str]]:
         """Parts of names, and other words for kinds. A technical word in a name (유압) still means the thing."""

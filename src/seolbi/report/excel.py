@@ -9,6 +9,7 @@ import xlsxwriter
 from seolbi.report.answer import Report
 from seolbi.report.document import Bullets, Heading, Paragraph, Pareto, Quote, Table, printable
 from seolbi.report.wording import Wording
+from seolbi.sources.survey import OUR_MARK
 
 Cell = str | float | None
 _WIDTHS = (14, 14, 24, 18, 36, 16, 16, 16)
@@ -16,14 +17,19 @@ _LONGEST_CELL = 32_767
 
 
 def as_workbook(answers: Sequence[Report]) -> bytes:
-    data = BytesIO()
-    say = Wording(answers[0].language, "")
-    with xlsxwriter.Workbook(data, {"in_memory": True}) as book:
+    data, say = BytesIO(), Wording(answers[0].language, "")
+    with new_workbook(data) as book:
         _write_report(book, say("sheet_report"), answers)
         for name, rows in _figures(answers, say).items():
             if rows:
                 write_figures(book, say(f"sheet_{name}"), say.header(f"sheet_{name}_header"), rows)
     return data.getvalue()
+
+
+def new_workbook(data: BytesIO) -> Any:
+    book = xlsxwriter.Workbook(data, {"in_memory": True})
+    book.set_properties({"category": OUR_MARK})
+    return book
 
 
 def _write_report(book: Any, name: str, answers: Sequence[Report]) -> None:

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from io import BytesIO
 
-import xlsxwriter
-
 from seolbi.plant.orders import Order
-from seolbi.report.excel import Cell, write_figures
+from seolbi.report.excel import Cell, new_workbook, write_figures
 from seolbi.report.orders import OrderWriter
 
 
@@ -38,7 +36,7 @@ def orders_workbook(orders: Sequence[Order], writer: OrderWriter) -> bytes:
         ],
     }
     data = BytesIO()
-    with xlsxwriter.Workbook(data, {"in_memory": True}) as book:
+    with new_workbook(data) as book:
         for name, rows in sheets.items():
             write_figures(book, writer.word(f"sheet_{name}"), writer.header(f"sheet_{name}"), rows)
     return data.getvalue()

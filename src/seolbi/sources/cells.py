@@ -84,7 +84,7 @@ class CellReader:
         """What a number without a unit is worth."""
         if field == "utilization" and self._holds_fractions(field):
             return 100
-        return words().units[_UNITS[field]].get(self._layout.unit(field), 60 if field == "hours" else 1)
+        return words().units[_UNITS[field]].get(self._layout.unit(field), _plain_scale(field))
 
     def _holds_fractions(self, field: str) -> bool:
         """A spreadsheet exports 87% as 0.87 once the cell's format is lost."""
@@ -93,6 +93,15 @@ class CellReader:
             with suppress(ValueError, IndexError):
                 numbers.append(read_number(cells[self._layout.columns[field]], {}, small=True))
         return any(0 < number < 1 for number in numbers) and max(numbers) <= 1
+
+
+def read_quantity(field: str, written: str) -> float:
+    """Raises ValueError."""
+    return _quantity(field, _plain_scale(field), written.strip())
+
+
+def _plain_scale(field: str) -> float:
+    return 60 if field == "hours" else 1
 
 
 def _quantity(field: str, scale: float, cell: str) -> float:

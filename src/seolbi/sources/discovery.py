@@ -14,11 +14,12 @@ from seolbi.sources.isolation import isolated
 from seolbi.sources.layout import best_layout
 from seolbi.sources.mapping import TableMapping
 from seolbi.sources.protocol import HISTORIES, TABLES, Table
-from seolbi.sources.survey import WORKBOOKS, Survey, surveyed
+from seolbi.sources.survey import WORKBOOKS, Survey, is_our_report, surveyed
 from seolbi.sources.text import readable_name
 from seolbi.sources.words import name_key, words
 
 _SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOKS)
+_ACTIVE_ALARMS = {"equipment", "code", "cleared_at"}
 _PERIOD = re.compile(r"(?i)\d+\s?(?:년|월|일|분기|주차?)?|(?<![a-z])q(?=\d)")
 
 
@@ -67,6 +68,18 @@ class Discovery:
         taken = [file for files in self.tables.values() for file in files]
         names = {file.name for file in taken}
         return [file for path in self._paths for file in self._parts(path) if file.name not in names]
+
+    def unread_alarms(self) -> list[TableFile]:
+        """Laid out like alarms that may be active, under some other name. To pass them over could give a wrong 정상."""
+        mapping = self._mappings.get("alarms")
+        if mapping and mapping.file:
+            return []
+        return [
+            replace(file, error=message("sources.unread_alarms", name=file.name, file=file.file))
+            for file in self.unclaimed()
+            if (head := file.head or self._survey(file.file, file.path).heads.get(""))
+            and best_layout("alarms", head, mapping.columns if mapping else {}).columns.keys() >= _ACTIVE_ALARMS
+        ]
 
     def _files_of(self, table: Table) -> list[TableFile]:
         mapping = self._mappings.get(table)
@@ -142,7 +155,7 @@ def _candidates(folder: Path) -> list[Path]:
     """The folder's own files, and those in a folder that has a table's name."""
     paths = _visible(folder)
     paths += [inner for path in paths if _named(path.name) and path.is_dir() for inner in _visible(path)]
-    return [path for path in paths if path.suffix.lower() in _SUFFIXES and not path.is_dir()]
+    return [path for path in paths if path.suffix.lower() in _SUFFIXES and not (path.is_dir() or is_our_report(path))]
 
 
 def _table_of(folder: Path, path: Path) -> Table | None:
@@ -150,7 +163,7 @@ def _table_of(folder: Path, path: Path) -> Table | None:
 
 
 def _named(name: str) -> Table | None:
-    return words().tables.get(name_key(_PERIOD.sub("", readable_name(name))))
+    return words().tables.get(name_key(_PERIOD.sub("", words().edition.sub("", readable_name(name)))))
 
 
 def _is_workbook(path: Path) -> bool:

@@ -16,7 +16,7 @@ from seolbi.sources.index_file import IndexDamaged, IndexFile
 from seolbi.sources.indexing import Indexer
 from seolbi.sources.mapping import TableMapping
 from seolbi.sources.progress import Progress, unreported
-from seolbi.sources.proposal import Proposal, propose
+from seolbi.sources.proposal import Proposal, propose, propose_each
 from seolbi.sources.protocol import TABLES, AlarmCount, Table, TableInfo, Where, WorkCount
 from seolbi.sources.queries import Queries
 from seolbi.sources.table_index import FileKey
@@ -66,7 +66,7 @@ class FileSource:
         """For the files that no table claims, and those whose columns were not understood."""
         found = self._indexer.discover()
         free = [table for table, files in found.tables.items() if not files]
-        proposals = [propose(file, free) for file in found.unclaimed()]
+        proposals = propose_each(found.unclaimed(), free)
         for table, files in found.tables.items():
             info = self.info(table)
             failed = {file.name for file in (info.files if info else ()) if file.error}

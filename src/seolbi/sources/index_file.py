@@ -33,7 +33,7 @@ class IndexFile:
     record of what it holds inside it, and never take an empty result for "nothing" without that record.
     """
 
-    def __init__(self, path: Path, schema: str, version: int) -> None:
+    def __init__(self, path: Path, schema: str, version: object) -> None:
         self.path = path
         self._schema = schema
         self._version = zlib.crc32(f"{version} {schema}".encode()) >> 1 or 1  # a new file has 0

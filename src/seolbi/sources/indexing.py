@@ -44,9 +44,9 @@ class Indexer:
         """Returns the signatures that the index now has. A kill loses only the file being read."""
         with self._index.reading() as db:
             indexed, is_settled = table_index.signatures(db), not table_index.unsettled(db)
-        current = {}
-        for table, files in self.discover().tables.items():
-            for file in files:
+        current, found = {}, self.discover()
+        for table, files in found.tables.items():
+            for file in (*files, *(found.unread_alarms() if table == "alarms" else ())):
                 key = (table, file.name)
                 current[key] = signature = self._signature(table, file)
                 if indexed.get(key) != signature:

@@ -42,7 +42,7 @@ def find_layout(table: Table, file: str, rows: Sequence[Row], mapped: Mapping[st
     layout = best_layout(table, rows, mapped)
     found = {"file": file, "table": table, "headers": ", ".join(filter(None, layout.headers))[:400]}
     for field, header in mapped.items():
-        if field not in layout.columns:
+        if header and field not in layout.columns:
             raise SeolbiError("sources.no_such_column", field=field, header=header, **found)
     for field in IDENTIFYING[table]:
         if field not in layout.columns:
@@ -90,6 +90,8 @@ def _layout(table: Table, row: Row, mapped: Mapping[str, str]) -> Layout:
 
 
 def _position(name: str, headers: list[str]) -> int | None:
+    if not name:  # the mapping says that there is no such column
+        return None
     if name in headers:
         return headers.index(name)
     return next((at for at, header in enumerate(headers) if value_key(header) == value_key(name)), None)

@@ -2,15 +2,15 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from seolbi.messages import Message, SeolbiError, message
 from seolbi.sources.discovery import TableFile
-from seolbi.sources.grid import HEAD_ROWS
+from seolbi.sources.grid import HEAD_ROWS, Row
 from seolbi.sources.layout import Layout, best_layout
 from seolbi.sources.protocol import Table
-from seolbi.sources.words import IDENTIFYING, words
+from seolbi.sources.words import IDENTIFYING, value_key, words
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,17 @@ class Proposal:
     name: str
     toml: str = ""  # "": nothing to propose
     error: Message | None = None
+    table: Table | None = None  # None: none of its headers was recognised, so the block's table is a guess
+
+
+def propose_each(files: Sequence[TableFile], tables: Sequence[Table]) -> list[Proposal]:
+    """A file whose headers tell nothing is guessed to be a table that no other file fits."""
+    proposals = [propose(file, tables) for file in files]
+    left = [table for table in tables if all(each.table != table for each in proposals)] or tables
+    return [
+        each if each.table or not each.toml else propose(file, left)
+        for file, each in zip(files, proposals, strict=True)
+    ]
 
 
 def propose(file: TableFile, tables: Sequence[Table]) -> Proposal:
@@ -34,7 +45,19 @@ def propose(file: TableFile, tables: Sequence[Table]) -> Proposal:
     table = max(layouts, key=lambda each: len(layouts[each].columns))
     if sum(map(bool, layouts[table].headers)) < 2:
         return Proposal(file.name)
-    return Proposal(file.name, _block(table, file, layouts[table]))
+    layout = _with_worded_columns(table, layouts[table], head)
+    return Proposal(file.name, _block(table, file, layout), table=table if layout.columns else None)
+
+
+def _with_worded_columns(table: Table, layout: Layout, head: Sequence[Row]) -> Layout:
+    """A column of 가동중 and 비가동 is the state, whatever its header."""
+    columns, rows = dict(layout.columns), [cells for number, cells in head if number > layout.row]
+    for field in words().values.keys() & words().columns[table].keys() - columns.keys():
+        for at in map(layout.headers.index, layout.ignored):
+            cells = [value_key(cell) for row in rows for cell in row[at : at + 1] if cell]
+            if sum(cell in words().values[field] for cell in cells) * 2 > len(cells):
+                columns.setdefault(field, at)
+    return replace(layout, columns=columns)
 
 
 def _block(table: Table, file: TableFile, layout: Layout) -> str:

@@ -62,6 +62,8 @@ class TableReader:
         widths = Counter(len(cells) for _, cells in self._sample)
         self._usual_width = min(widths, key=lambda width: (-widths[width], width), default=0)
         self._tracks_active = "cleared_at" in self.layout.columns
+        is_settled = self._tracks_active or (mapping and "cleared_at" in mapping.columns)
+        self._maybe_cleared = self._other_times() if table == "alarms" and not is_settled else []
         self._seen: dict[str, tuple[int, Values]] = {}
         self._unknown_words: set[str] = set()
 
@@ -115,7 +117,18 @@ class TableReader:
             reason = self._about_cell("cleared_before_raised", number, cells, "cleared_at")
             self.flaws.note(reason)
             self.flaws.doubt(reason, values["equipment"])
+        for at in self._maybe_cleared:
+            if value_key("".join(cells[at : at + 1])) in words().blank | words().not_cleared:
+                reason = message("sources.maybe_cleared", file=self._file, row=number, column=self.layout.headers[at])
+                self.flaws.note(reason)
+                self.flaws.doubt(reason, values["equipment"])
         return values
+
+    def _other_times(self) -> list[int]:
+        """Columns of times under headers that mean nothing to us: one may say when an alarm cleared."""
+        unused = (at for at, header in enumerate(self.layout.headers) if header in self.layout.ignored)
+        filled = {at: [cell for _, cells in self._sample for cell in cells[at : at + 1] if cell] for at in unused}
+        return [at for at, cells in filled.items() if sum(map(looks_like_date, cells)) * 2 > len(cells)]
 
     def _may_follow(self, cleared: float, raised: float) -> bool:
         """Allows for a date with no time, the hour that repeats in autumn, and clocks a little apart."""

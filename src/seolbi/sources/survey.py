@@ -1,16 +1,20 @@
-"""The sheets and first rows of a folder's workbooks, kept so that an unchanged one is never opened."""
+"""The first rows of workbooks and of unclaimed files, kept so that an unchanged one is never opened."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from zipfile import ZipFile
 
 from seolbi.messages import Message, SeolbiError, message
-from seolbi.sources.grid import Row
+from seolbi.sources.grid import HEAD_ROWS, Row, read_rows
 from seolbi.sources.index_file import IndexFile, stamp
 from seolbi.sources.isolation import isolated
 
 SCHEMA = "CREATE TABLE workbooks (name TEXT PRIMARY KEY, stamp TEXT, heads TEXT, error TEXT);"
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls")
+OUR_MARK = "Seolbi report"  # the category of the workbooks that Seolbi writes
 
 
 @dataclass(frozen=True)
@@ -19,8 +23,22 @@ class Survey:
     error: Message | None = None
 
 
+def is_our_report(path: Path) -> bool:
+    """One that was saved into the plant's folder has sheets named like its tables."""
+    if path.suffix.lower() == ".xlsx":
+        with (
+            suppress(Exception),
+            ZipFile(path) as book,
+            book.open("docProps/core.xml") as about,
+        ):  # `surveyed` says why not
+            return OUR_MARK.encode() in about.read(8192)
+    return False
+
+
 def surveyed(path: Path) -> Survey:
     try:
+        if path.suffix.lower() not in WORKBOOKS:
+            return Survey({"": list(islice(read_rows(path), HEAD_ROWS))})
         return Survey({name: rows for name, rows in isolated("seolbi.sources.workbook:heads", path) if rows})
     except SeolbiError as error:
         return Survey({}, error.message)

@@ -16,7 +16,7 @@ from seolbi.sources.cells import Values
 from seolbi.sources.doubts import Doubt
 from seolbi.sources.protocol import FileInfo, Table
 
-VERSION = 2  # raise it when the same file would be read differently
+VERSION = 3  # raise it when the same file would be read differently
 SCHEMA = (
     """
 CREATE TABLE files (id INTEGER PRIMARY KEY, holds TEXT, name TEXT, signature TEXT, summary TEXT,

@@ -28,6 +28,7 @@ def value_key(cell: str) -> str:
     return _SPACING.sub("", normalise(cell).casefold())
 
 
+@lru_cache(maxsize=8192)
 def name_key(name: str) -> str:
     """For a header or a file's name."""
     return _PUNCTUATION.sub("", normalise(name).casefold())
@@ -46,6 +47,7 @@ class Words:
     no_machine: frozenset[str]
     total_row: re.Pattern[str]
     remark_row: re.Pattern[str]
+    edition: re.Pattern[str]
 
 
 @cache
@@ -68,5 +70,6 @@ def words() -> Words:
         not_cleared=frozenset(map(value_key, data["not_cleared"])),
         no_machine=frozenset(map(value_key, data["no_machine"])),
         total_row=re.compile(data["total_row"], re.IGNORECASE),
+        edition=re.compile(data["edition"], re.IGNORECASE),
         remark_row=re.compile(data["remark_row"], re.IGNORECASE),
     )

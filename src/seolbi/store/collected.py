@@ -14,7 +14,7 @@ from seolbi.store.marks import read_mark, write_mark
 from seolbi.store.schema import alarms, gaps
 
 MARK_SECONDS = 30  # a watcher renews its mark this often, with or without news
-_BEHIND = timedelta(seconds=4 * MARK_SECONDS)
+BEHIND = timedelta(seconds=4 * MARK_SECONDS)
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ class Collected:
             rows = db.execute(query.where(gaps.c.until > stored(since)) if since else query)
             found = [Gap(restored(row.since), restored(row.until), row.cause) for row in rows]
             _, marked = read_mark(db, self._plant, f"source {source}")
-        if marked is None or datetime.now(UTC) - marked > _BEHIND:
+        if marked is None or datetime.now(UTC) - marked > BEHIND:
             found.append(Gap(marked, None, "since" if marked else "never"))
         return [gap for gap in found if not (gap.since and until and gap.since >= until)]
 

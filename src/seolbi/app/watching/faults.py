@@ -7,7 +7,6 @@ from pydantic import BaseModel
 
 from seolbi.maintenance.floor import Floor
 from seolbi.plant.records import Alarm
-from seolbi.sources.live.feed import Stream
 from seolbi.sources.live.source import LiveSource
 from seolbi.sources.protocol import SourceDown, Where
 
@@ -28,7 +27,7 @@ class SeenFaults(BaseModel):
     def _collected(self, live: LiveSource) -> list[Alarm]:
         """By their order of arrival, since a machine's clock may say anything."""
         faults = []
-        for source in sorted({link.name for link in live.links if isinstance(link.feed, Stream)}):
+        for source in sorted({link.name for link in live.links if link.is_collected}):
             found = live.collected.after(source, self.last_collected.get(source, 0))
             is_first = source not in self.last_collected
             faults += [a for a in found.values() if a.severity == "fault" and not (is_first and a.cleared_at)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.question.cues import Phrase, cues
+from seolbi.maintenance.question.exclusions import EXCLUDING, excluding_words, left_out, machines_meant
 from seolbi.plant.codes import WORDY_CODE, CodeBook, Mention, Span, blanked, code_key, code_shaped, normalise
 from seolbi.plant.roster import MachineMention, Selection
 
@@ -17,7 +18,7 @@ _NUMBER_AS_CODE = re.compile(
 _BARE_NUMBER = re.compile(r"(?<![\d.,])\d{3,}(?![\d.,]\d|\d| ?[A-Za-z개건회원도톤%])")
 _BEFORE_YEAR = re.compile(r"(?i)(?:\b(?:in|from|to|since|between|during|q\d)|[~-])\s*$")
 _LINE_ALONE = re.compile(r"([A-Z])[은는도]?")
-_ALSO_SYMPTOMS = frozenset({"safeguard", "emergency_stop", "defeat", "release", "command"})
+_ALSO_SYMPTOMS = frozenset({"safeguard", "emergency_stop", "defeat", "release", "command", *EXCLUDING})
 _ALIKE = 65
 _COUNTED = re.compile(r"\s?(?:[개건회대일년월분]|시간|호기)")
 
@@ -28,6 +29,7 @@ class Mentions:
     machine_codes: tuple[str, ...]  # the machines that are named by an id, real or not
     parts: tuple[str, ...] = ()  # codes, as typed where the plant has none such
     codes: tuple[str, ...] = ()  # of alarms and procedures, likewise
+    excluded_codes: tuple[str, ...] = ()  # which no tool can leave out
     periods: tuple[str, ...] = ()
     part_words: tuple[str, ...] = ()
     kinds: tuple[str, ...] = ()  # the words by which kinds of machine are named
@@ -69,23 +71,31 @@ class _Scan:
         part_words = self._floor.stockroom.words.find(_without(self._left, unknown))
         self._left = _without(self._left, named)
         self._take_doubtful_codes(unknown, said)
+        excluding = excluding_words(self._left)
+        spans: list[Span] = [*periods, *named, *(m for taken in self._taken.values() for m in taken)]
+        if out := left_out(self._whole, excluding, spans):
+            self._left = _without(self._left, excluding)
         phrases, terms = self._cues_and_terms()
 
         roster, rest = self._roster, _words(_without(self._left, phrases))
         others = [roster.select(m.codes[0]) for m in self._taken["machine"] if not roster.ids.matches(m.codes[0])]
         if not named and (letter := _LINE_ALONE.fullmatch(rest)) and letter[1] in roster.lines:  # "B는?"
             others, rest = [roster.select(letter[1])], ""
+        codes = self._taken["code"] + self._taken["alarm"]
         return Mentions(
-            machines=(*roster.combine(self._whole, named), *others),
+            machines=(*machines_meant(roster, self._whole, excluding, named), *others),
             machine_codes=_codes(self._taken["machine"]),
-            parts=_codes(self._taken["part"]),
-            codes=_codes(self._taken["code"] + self._taken["alarm"]),
-            periods=tuple(dict.fromkeys(m.period.name if m.period else self._written(m) for m in periods)),
+            parts=_codes(m for m in self._taken["part"] if m not in out),
+            codes=_codes(m for m in codes if m not in out),
+            excluded_codes=_codes(m for m in codes if m in out),
+            periods=tuple(
+                dict.fromkeys(m.period.name if m.period else self._written(m) for m in periods if m not in out)
+            ),
             part_words=tuple(map(self._written, part_words)),
             kinds=tuple(self._written(m) for m in named if m.role == "kind"),
             terms=tuple(self._written(term).lower() for term in terms),
             masked=self._left,
-            cues=frozenset(label for phrase in phrases for label in phrase.labels),
+            cues=frozenset(label for phrase in phrases for label in phrase.labels) - EXCLUDING,
             prose=_words(self._left),
             rest=rest,
         )

@@ -10,6 +10,7 @@ from seolbi.agent.tool import Call
 from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.question.cues import cues, defeats_a_safeguard
 from seolbi.maintenance.question.focus import Focus
+from seolbi.maintenance.question.further import FurtherTool
 from seolbi.maintenance.question.mentions import Mentions, mentions_in
 from seolbi.maintenance.question.requests import Clause
 from seolbi.messages import Language, has_hangul
@@ -79,7 +80,7 @@ def given_reading(calls: Sequence[Call], language: Language, *cues: str) -> Read
     return Reading(said, language, tuple(calls), is_given=True)
 
 
-def read_question(question: str, floor: Floor, history: Sequence[Run] = ()) -> Reading:
+def read_question(question: str, floor: Floor, history: Sequence[Run], further: Sequence[FurtherTool]) -> Reading:
     text = normalise(question)
     said = mentions_in(text, floor)
     reading = Reading(said, _language(question, said))
@@ -92,10 +93,12 @@ def read_question(question: str, floor: Floor, history: Sequence[Run] = ()) -> R
 
     focus, calls = Focus(history, floor), list[Call]()
     earlier: Clause | None = None
-    clauses = _sharing_the_last_subject(list(_clauses(text, said, floor)))
+    clauses = _sharing_the_last_subject(list(_clauses(text, said, floor, further)))
     reading = replace(reading, wants_readings=any(clause.asks_for_readings for clause in clauses))
     for own in clauses:
-        if earlier is None:
+        if named := [each for each in further if each.is_named_in(own.said.masked)]:
+            calls += [call for each in named for call in each.calls(own)]
+        elif earlier is None:
             calls += focus.calls_for(own) or own.calls()
             earlier = own
         else:
@@ -128,18 +131,22 @@ def _is_command(text: str, said: Mentions) -> bool:
     )
 
 
-def _clauses(text: str, whole: Mentions, floor: Floor) -> Iterator[Clause]:
+def _clauses(text: str, whole: Mentions, floor: Floor, further: Sequence[FurtherTool]) -> Iterator[Clause]:
     """A piece that wants nothing, such as the first name of a list, stays with its neighbour."""
+
+    def wants(piece: str) -> bool:
+        return any(p.labels & _WANTS for p in cues().find(piece)) or any(each.is_named_in(piece) for each in further)
+
     cuts = [0]
     for end in _CLAUSE_END.finditer(whole.masked):
         sides = (whole.masked[cuts[-1] : end.start()], whole.masked[end.end() :])
-        if len(cuts) < _MOST_CLAUSES and all(any(p.labels & _WANTS for p in cues().find(side)) for side in sides):
+        if len(cuts) < _MOST_CLAUSES and all(map(wants, sides)):
             cuts.append(end.end())
     if len(cuts) == 1:
-        yield Clause(whole, floor)
+        yield Clause(whole, floor, text)
         return
     for start, stop in zip(cuts, [*cuts[1:], len(text)], strict=True):
-        yield Clause(mentions_in(text[start:stop], floor), floor)
+        yield Clause(mentions_in(text[start:stop], floor), floor, text[start:stop])
 
 
 def _sharing_the_last_subject(clauses: list[Clause]) -> list[Clause]:
@@ -150,7 +157,7 @@ def _sharing_the_last_subject(clauses: list[Clause]) -> list[Clause]:
         return clauses
     periods = last.periods if first.cues & _GOES_BACK else ()
     shared = replace(first, machines=last.machines, codes=last.codes, parts=last.parts, periods=periods)
-    return [Clause(shared, clauses[0].floor), *clauses[1:]]
+    return [replace(clauses[0], said=shared), *clauses[1:]]
 
 
 def _after(earlier: Clause, clause: Clause) -> tuple[Clause, list[Call]]:

@@ -22,6 +22,7 @@ Asks = Literal["status", "alarms", "downtime", "work", "entry", "search", "stock
 class Clause:
     said: Mentions
     floor: Floor
+    text: str = ""  # as it was written
 
     @cached_property
     def asks(self) -> Asks | None:
@@ -104,7 +105,7 @@ class Clause:
     def _search(self) -> Call | None:
         """Within the named machines' manuals. A kind's name may also be a word of the symptom or the title."""
         said, roster = self.said, self.floor.roster
-        if not (said.rest or said.terms or "connection" in said.cues):
+        if not (said.rest or said.terms or said.cues & {"connection", "utilization"}):
             return None
         if any(selection.status == "missing" for selection in said.machines):
             return None

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import timedelta
-from functools import wraps
 from itertools import islice
-from typing import Annotated, Literal, ParamSpec, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field
 
 from seolbi.agent.tool import Arguments, Offers, Result, Tool
 from seolbi.maintenance.evidence import AlarmHistory, History, Missing, WorkHistory
 from seolbi.maintenance.floor import Floor
+from seolbi.maintenance.tools.failures import unless_down
 from seolbi.maintenance.tools.shared import (
     Machines,
     fields,
@@ -32,10 +32,9 @@ from seolbi.plant.downtime import downtime as measure_downtime
 from seolbi.plant.periods import Period
 from seolbi.plant.records import WORK_TYPES, Alarm
 from seolbi.plant.roster import ALL, Selection
-from seolbi.sources.protocol import SourceDown, Table, Where
+from seolbi.sources.protocol import Table, Where
 
 T = TypeVar("T")
-P = ParamSpec("P")
 
 _LATEST = 10
 _LONGEST_SHIFT = timedelta(hours=27)  # a day, and the start of the next
@@ -97,7 +96,7 @@ def alarm_history_tool(floor: Floor, offers: Offers) -> Tool:
         return _counted(history, "alarms", [f"by code: {_top(by_code)}"])
 
     return Tool(
-        _unless_down(get_alarm_history),
+        unless_down(get_alarm_history),
         canonical=_canonical(floor, "alarms"),
         ttl=60,
         version=floor.version,
@@ -143,26 +142,17 @@ def work_orders_tool(floor: Floor, offers: Offers) -> Tool:
         details = [f"by type: {_top(history.by_type)}", f"cost: {figure(history.cost)}"]
         details += [f"latest: {order.date:%Y-%m-%d} {order.equipment}" for order in history.latest[:1] if order.date]
         still_open = [f"{order.number} {order.equipment} {order.state}" for order in history.open_orders]
-        return _counted(history, "work orders" + f" done; open: {some(still_open)}" * bool(still_open), details)
+        return _counted(
+            history, f"work orders done; open: {some(still_open)}" if still_open else "work orders", details
+        )
 
     return Tool(
-        _unless_down(get_work_orders),
+        unless_down(get_work_orders),
         canonical=_canonical(floor, "work_orders"),
         ttl=300,
         version=floor.version,
         offers=offers,
     )
-
-
-def _unless_down(tool: Callable[P, Result]) -> Callable[P, Result]:
-    @wraps(tool)
-    def guarded(*args: P.args, **named: P.kwargs) -> Result:
-        try:
-            return tool(*args, **named)
-        except SourceDown as down:
-            return unreadable((down.cause,))
-
-    return guarded
 
 
 def _canonical(floor: Floor, table: Table) -> Callable[[Arguments], Arguments]:

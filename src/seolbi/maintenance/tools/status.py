@@ -166,11 +166,7 @@ def _caveats(floor: Floor, ids: Sequence[str]) -> tuple[Message, ...]:
     notes += [message("live.recurrence_unsure", gap=gap) for gap in floor.source.gaps(Where(ids, since))[-1:]]
     if strays := _stray_alarms(floor, ids):
         notes.append(message("evidence.stray_alarms", alarms=some(strays, 5)))
-    if not floor.has("alarms", "cleared_at") and not floor.failures("alarms"):
-        notes.append(message("evidence.history_only" if floor.has("alarms") else "evidence.no_alarm_table"))
-    elif not floor.has("equipment", "state") and not floor.failures("equipment"):
-        notes.append(message("evidence.no_state"))
-    return tuple(notes)
+    return (*notes, *floor.blind_spots())
 
 
 def _stray_alarms(floor: Floor, ids: Sequence[str]) -> list[str]:

@@ -11,7 +11,7 @@ from seolbi.manuals.subcodes import covered_by, is_family
 from seolbi.messages import Message
 
 # Raise it when readers, the splitter or the word lists would index an unchanged file differently.
-VERSION = 2
+VERSION = 3
 SCHEMA = """
 CREATE TABLE files (
     id INTEGER PRIMARY KEY, name TEXT UNIQUE, model TEXT, stamp TEXT,

@@ -25,6 +25,7 @@ _STOP, _GENERAL, _PROCEDURE, _SHORT_NOUN_ENDINGS, _NOUN_ENDINGS, _VERB_ENDINGS, 
         "doubtful_verb_endings",
     )
 )  # fmt: skip
+_NEGATIONS = _DATA["negations"].split()
 _WORD = re.compile(r"[가-힣]+|[^\W_가-힣]+")
 _SPACED_OUT = re.compile(r"(?<![가-힣])[가-힣](?: [가-힣])+(?![가-힣])")
 _MOST_WORDS = 24
@@ -67,16 +68,19 @@ def query_words(query: str, is_known: Callable[[str], bool], glossary: Glossary)
 
     text = re.sub(r"(?<=[A-Za-z0-9])[가-힣]+", _unless_ending, _SPACED_OUT.sub(closed_up, text))
     typed = list(dict.fromkeys(_WORD.findall(text.lower())))[: _MOST_WORDS * 2]
-    for word in typed:
-        words += _read(word[:_LONGEST_WORD], is_known, glossary)
-    for first, second in pairwise(typed):  # a term of two words, such as "기름이 샌다", helps and is not required
-        phrases = [
-            f"{first} {second[:size]}"
-            for size in range(len(second), 0, -1)
-            if size == len(second) or _is_hangul(second)
-        ]
-        words += [Word(found, "optional") for phrase in phrases if (found := _synonyms(phrase, glossary))][:1]
+    for before, word in pairwise(["", *typed]):
+        term = _two_word_term(before, word, glossary)
+        if term and before in _NEGATIONS:  # 안 올라 is a drop, and must not find a rise
+            words.append(Word(term, "general"))
+        else:  # any other, such as 기름이 샌다, helps and is not required
+            words += _read(word[:_LONGEST_WORD], is_known, glossary) + [Word(term, "optional")] * bool(term)
     return list(dict.fromkeys(words))[:_MOST_WORDS]
+
+
+def _two_word_term(first: str, second: str, glossary: Glossary) -> str:
+    """The expression for its synonyms, or "". A Korean second word may have an ending."""
+    sizes = range(len(second), 0, -1) if _is_hangul(second) else [len(second)]
+    return next(filter(None, (_synonyms(f"{first} {second[:size]}", glossary) for size in sizes if first)), "")
 
 
 def subjects(titles: Iterable[str], glossary: Glossary) -> Iterator[str]:

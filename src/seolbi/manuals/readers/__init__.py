@@ -24,6 +24,7 @@ TEXT_READERS = {
 BINARY_READERS = {".pdf": "pdf", ".docx": "word", ".hwp": "hangul", ".hwpx": "hangul"} | dict.fromkeys(
     WORKBOOKS, "excel"
 )
+FORMATS = ", ".join([*TEXT_READERS, *BINARY_READERS])
 
 
 def read_blocks(path: Path) -> Iterator[Block | PageRead]:
@@ -31,7 +32,7 @@ def read_blocks(path: Path) -> Iterator[Block | PageRead]:
     if suffix in BINARY_READERS:
         return isolated(f"{__name__}.{BINARY_READERS[suffix]}:read", path)
     if suffix not in TEXT_READERS:
-        raise SeolbiError("manuals.unsupported", file=path.name, formats=", ".join([*TEXT_READERS, *BINARY_READERS]))
+        raise SeolbiError("manuals.unsupported", file=path.name, formats=FORMATS)
     limits.check_size(path, limits.TEXT_MANUAL_MB)
     blocks: Iterator[Block] = import_module(f"{__name__}.{TEXT_READERS[suffix]}").read(path)
     return blocks

@@ -80,7 +80,7 @@ def _leading(text: str) -> Label | None:
     if not match or not (role := role_of(match["word"])):
         return None
     opened = match["open"] or match["bracket"]
-    if match["end"] is None and not (opened and match["close"]):
+    if match["end"] is None and not (match["close"] and (opened or match["close"] == ")")):
         return None
     closing = _CLOSING_EMPHASIS.match(text, match.end()) if opened and not match["close"] else None
     return Label(role, 0, closing.end() if closing else match.end())

@@ -14,7 +14,8 @@ def sentences(found: Findings, say: Wording) -> Iterator[str]:
     if len(machines) == 1:
         only = machines[0]
         name = f"{only.machine.id} ({only.machine.name})" if only.machine.name else only.machine.id
-        yield say("one_machine", machine=name, urgency=say.urgency(only.urgency), reason=only.reason)
+        reason = only.reason.text(say.language).removesuffix(".")
+        yield say("one_machine", machine=name, urgency=say.urgency(only.urgency), reason=reason)
     elif machines:
         ids = defaultdict(list)
         for status in machines:

@@ -9,12 +9,14 @@ from seolbi.report.wording import Wording
 
 
 def sentences(found: Findings, say: Wording) -> Iterator[str]:
-    return (say("sheet_rows", title=sheet.title, count=len(sheet.rows)) for sheet in found.evidence(Sheet))
+    return (
+        say("titled_rows", title=sheet.title[say.language], count=len(sheet.rows)) for sheet in found.evidence(Sheet)
+    )
 
 
 def blocks(found: Findings, say: Wording) -> Iterator[Block]:
     for sheet in found.evidence(Sheet):
         if sheet.rows:
-            yield Heading(sheet.title)
-            yield Table(sheet.header, sheet.rows)
+            yield Heading(sheet.title[say.language])
+            yield Table(sheet.header[say.language], sheet.rows)
         yield Paragraph(sheet.source, say("source"))

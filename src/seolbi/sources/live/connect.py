@@ -12,7 +12,7 @@ from seolbi.sources.live.settings import secrets_in
 
 def links_to(sources: Sequence[AnySource], folder: Path, index: Path, zone: ZoneInfo) -> Iterator[Link]:
     for source, name in zip(sources, source_names(sources), strict=True):
-        secrets = secrets_in(source.url, getattr(source, "password", ""), str(getattr(source, "parameters", "")))
+        secrets = secrets_in(*map(str, vars(source).values()))
         for feed in source.feeds(name, folder, zone):
             key = hashlib.sha256(repr((name, feed.tables)).encode()).hexdigest()[:12]
             yield Link(name, feed, source.timeout, secrets, index / f"last-known-{key}.json")

@@ -47,7 +47,7 @@ class Harvest:
 
 
 class Feed(Protocol):
-    """Any exception means that the source is down."""
+    """Any exception means that the source is down. Every time carries a zone."""
 
     @property
     def tables(self) -> tuple[Table, ...]: ...
@@ -72,7 +72,7 @@ class Archive(Protocol):
 
 @runtime_checkable
 class Stream(Protocol):
-    """A feed whose history has to be collected."""
+    """A feed that can tell what happened between two reads. Of any other, the watcher compares the snapshots."""
 
     def collect(self, cursor: Cursor | None) -> Harvest: ...
 

@@ -16,7 +16,7 @@ from pydantic import TypeAdapter
 from seolbi.messages import Message, SeolbiError, message
 from seolbi.plant.codes import code_key
 from seolbi.plant.records import Equipment
-from seolbi.sources.live.feed import Feed, Snapshot
+from seolbi.sources.live.feed import Archive, Feed, Snapshot
 from seolbi.sources.protocol import QUESTION_BEGAN, SourceDown
 
 T = TypeVar("T")
@@ -48,6 +48,11 @@ class Link:
         self.known: dict[str, LastKnown] = {}
         with suppress(OSError, ValueError):
             self.known = _MEMORY.validate_json(memory.read_bytes())
+
+    @property
+    def is_collected(self) -> bool:
+        """Whether it has alarms and no history of them, which the watcher therefore keeps."""
+        return "alarms" in self.feed.tables and not isinstance(self.feed, Archive)
 
     def catch_up(self, since: float) -> None:
         """Reads, unless a read has ended since then: those who ask at once share one."""

@@ -23,6 +23,7 @@ from seolbi.plant.records import WorkType
 from seolbi.report.document import Heading
 from seolbi.report.orders import OrderWriter
 from seolbi.report.wording import Wording
+from seolbi.sources.cells import read_quantity
 from seolbi.ui.cli.console import ask_password, chosen_language, print_blocks, print_json, tell
 from seolbi.ui.cli.options import Limit, PlantFolder
 from seolbi.ui.cli.users import office_of
@@ -104,15 +105,15 @@ def close(
     context: typer.Context,
     order: Number,
     done: Annotated[str, typer.Option(help="What was really done.")],
-    hours: float | None = None,
-    cost: float | None = None,
+    hours: Annotated[str | None, typer.Option(help="Such as 1.5, 1:30 or 90분.")] = None,
+    cost: Annotated[str | None, typer.Option(help="Such as 520000, 520,000원 or 52만원.")] = None,
     type: WorkType = "corrective",
     plant: PlantFolder = None,
     user: User = None,
     format: Format = "text",
 ) -> None:
     """Close an approved order, which adds it to the history."""
-    work = Work(as_typed(done), hours, cost, type)
+    work = Work(as_typed(done), _figure("hours", hours), _figure("cost", cost), type)
     _take(lambda desk, who: desk.finish(who, _id(order), work), plant or context.obj, user, format)
 
 
@@ -184,3 +185,11 @@ def _id(typed: str) -> int:
     if not (number := re.fullmatch(r"[0-9]{1,12}", code_key(typed).removeprefix(code_key(NUMBER_PREFIX)))):
         raise SeolbiError("team.no_such_order", number=typed)
     return int(number[0])
+
+
+def _figure(field: str, typed: str | None) -> float | None:
+    """As a cell of the work table may be written."""
+    try:
+        return None if typed is None else read_quantity(field, as_typed(typed))
+    except ValueError:
+        raise SeolbiError("team.bad_work") from None
