@@ -22,7 +22,8 @@ def served(plant, *options, **environment):
     port = free_port()
     command = [sys.executable, "-m", "seolbi", "serve", "--plant", plant, "--port", port, *options]
     with (
-        tempfile.NamedTemporaryFile("w+", encoding="utf-8") as log,
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+        Path(scratch, "log").open("wb") as log,
         subprocess.Popen(list(map(str, command)), env=os.environ | environment, stderr=log) as process,
         httpx2.Client(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False) as client,
     ):

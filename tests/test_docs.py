@@ -1,6 +1,7 @@
 import json
 import re
 import shlex
+import shutil
 import tomllib
 from contextlib import closing
 from dataclasses import replace
@@ -35,7 +36,7 @@ def blocks(page, language):
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SEOLBI_DATA_DIR", str(tmp_path / "data"))
-    (tmp_path / "benchmarks").symlink_to(ROOT / "benchmarks")
+    shutil.copytree(ROOT / "benchmarks" / "plants", tmp_path / "benchmarks" / "plants")
     (tmp_path / "ours.yaml").write_text("".join(blocks(page, "yaml")), encoding="utf-8")
     for code in blocks(page, "python"):
         exec(code, {"__name__": __name__})

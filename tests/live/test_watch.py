@@ -177,7 +177,7 @@ def test_the_simulated_floor_shows_a_diagnosis():
         process.send_signal(signal.SIGTERM)
         process.stdout.read()
         giving_up.cancel()
-    assert process.returncode == 0
+    assert process.returncode == (1 if sys.platform == "win32" else 0)  # there, SIGTERM cannot be caught
 
 
 @pytest.mark.servers

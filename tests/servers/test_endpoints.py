@@ -132,6 +132,7 @@ def test_neither_a_redirect_nor_a_proxy_takes_a_request_elsewhere(complete, monk
     assert (len(server.requests), elsewhere.requests) == (1, []) and "redirect" in str(failure)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="asyncio itself connects to loopback there")
 def test_only_the_server_is_reached_and_nothing_is_printed():
     with model_server(*FINE.values()) as server:
         done = subprocess.run([sys.executable, "-c", WATCHED, server.url], capture_output=True, text=True)

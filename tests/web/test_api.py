@@ -1,5 +1,6 @@
 import json
 import re
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
@@ -28,7 +29,8 @@ CHANGES = {
 @pytest.fixture(scope="module")
 def web(tmp_path_factory):
     plant = write_plant(tmp_path_factory.mktemp("plant"), CHANGES)
-    (plant / "manuals" / "link.md").symlink_to(plant / "secret.md")
+    if sys.platform != "win32":  # where a link takes an administrator
+        (plant / "manuals" / "link.md").symlink_to(plant / "secret.md")
     with served(plant) as client:
         client.plant = plant
         yield client
