@@ -207,3 +207,11 @@ def test_a_negated_symptom_does_not_find_its_opposite(folder):
     manual += "H-02 용탕 온도 저하\n  원인) 히터 단선\n  조치) 교체\n  시간) 2H\n"
     answer = Plant(folder({"manuals/furnace.txt": manual})).ask("온도가 안 올라가요")
     assert (answer.citations[0].section, answer.total_cost) == ("H-02 용탕 온도 저하", 100_000)
+
+
+def test_a_site_that_the_plant_does_not_know_is_not_passed_over(folder):
+    plant = Plant(folder({"plant.toml": SMALL["plant.toml"] + 'name = "1공장"\n'}))
+    assert ["전체 설비를 보았습니다" in plant.ask(f"{site} 설비 점검").text for site in ("1공장", "2공장")] == [
+        False,
+        True,
+    ]

@@ -197,3 +197,64 @@ def test_a_blank_among_times_under_an_unknown_header_may_be_an_active_alarm(fold
     toml = SMALL["plant.toml"] + f"[tables.alarms]\ncolumns = {columns}\n"
     answer = Plant(folder({"alarms.csv": NEWER.format(cleared="끝난 때"), "plant.toml": toml})).ask("1라인 점검")
     assert urgencies(answer) == {"MX-01": urgency, "MX-02": "normal", "MX-03": "normal"}
+
+
+EARLIER = {"alarms.csv": None, "알람/이상_202602.csv": NEWER.format(cleared="해제일시").replace("MX-01", "MX-02")}
+
+
+def test_exports_are_read_at_any_depth_of_their_folder(folder):
+    answer = Plant(folder(EARLIER | {"알람/2026/3월/이상.csv": NEWER.format(cleared="해제일시")})).ask("1라인 점검")
+    assert urgencies(answer) == {"MX-01": "urgent", "MX-02": "urgent", "MX-03": "normal"}
+
+
+@pytest.mark.parametrize(
+    ("file", "other"), [("이상_20260317.csv", "이상_20260318.csv"), ("이상_20260317.csv", "알람/2월.csv")]
+)
+def test_choosing_one_export_does_not_hide_the_next(folder, file, other):
+    toml = SMALL["plant.toml"] + f'[tables.alarms]\nfile = "{file}"\n'
+    files = {"alarms.csv": None, "plant.toml": toml, file: ALARMS, other: NEWER.format(cleared="해제일시")}
+    answer = Plant(folder(files)).ask("MX-01 상태")
+    assert urgencies(answer) == {"MX-01": "unknown"} and other in answer.text
+
+
+@pytest.mark.parametrize(("month", "urgency"), [("202603", "unknown"), ("202601", "normal")])
+def test_only_the_latest_export_has_to_say_what_is_active(folder, month, urgency):
+    with Plant(
+        folder(EARLIER | {f"알람/이상_{month}.csv": "설비,알람코드,발생일시\nMX-01,F12,2026-01-18 09:00\n"})
+    ) as plant:
+        assert urgencies(plant.ask("MX-01 상태")) == {"MX-01": urgency}
+        assert plant.ask("MX-01 전체 기간 MTBF").outcome == "partial"
+
+
+def test_a_mapped_header_may_change_back_between_exports(folder):
+    toml = SMALL["plant.toml"] + '[tables.alarms]\ncolumns = { cleared_at = "끝난 때" }\n'
+    answer = Plant(folder(EARLIER | {"plant.toml": toml, "알람/이상_202603.csv": NEWER.format(cleared="끝난 때")})).ask(
+        "1라인 점검"
+    )
+    assert urgencies(answer) == {"MX-01": "urgent", "MX-02": "urgent", "MX-03": "normal"}
+
+
+@pytest.mark.parametrize(
+    ("header", "done", "still_open", "mapping"),
+    [
+        ("복구시각", "2026-03-18 09:30", "조치중", ""),
+        ("복구시각", "2026-03-18 09:30", "업체 대기", 'values = { cleared_at = { "업체 대기" = "" } }'),
+        ("처리상태", "완료", "미결", ""),
+        ("복구시각", "끝", "open", 'columns = { cleared_at = "", status = "복구시각" }'),
+    ],
+)
+def test_ways_to_mark_an_alarm_as_open(folder, header, done, still_open, mapping):
+    rows = (
+        f"설비,알람코드,발생일시,{header}\nMX-01,F12,2026-03-18 09:00,{still_open}\nMX-02,F12,2026-03-18 09:00,{done}\n"
+    )
+    toml = f"{SMALL['plant.toml']}[tables.alarms]\n{mapping}\n"
+    answer = Plant(folder({"alarms.csv": rows, "plant.toml": toml})).ask("1라인 점검")
+    assert urgencies(answer) == {"MX-01": "urgent", "MX-02": "normal", "MX-03": "normal"}
+
+
+@pytest.mark.parametrize("written", ["가류3호", "가류기#3", "가류 03호기"])
+def test_an_active_alarm_under_a_shortened_name_puts_that_machine_in_doubt(folder, written):
+    machines = "id,name,line,state\nVP-03,유압 가류기 3호기,1,running\n"
+    machines += "VP-04,유압 가류기 4호기,1,running\nM-3,믹서 3호기,1,idle\n"
+    answer = Plant(folder({"equipment.csv": machines, "alarms.csv": ALARMS + f"{written},F1,,,,\n"})).ask("1라인 점검")
+    assert urgencies(answer) == {"VP-03": "unknown", "VP-04": "normal", "M-3": "normal"}

@@ -158,3 +158,8 @@ def test_a_report_on_some_machines_names_the_active_alarms_of_unlisted_ones(fold
         for question in ("MX-01 상태", "1라인 점검"):
             assert "MX-10 F12" in (text := plant.ask(question).text) and "MX-77" not in text
         assert urgencies(plant.ask("전체 점검"))["MX-10"] == "urgent"
+
+
+def test_a_count_of_one_type_names_the_plants_own_types(folder):
+    answer = Plant(folder({"work_orders.csv": "equipment,date,type\nMX-01,2026-03-01,ZM01\n"})).ask("사후정비 몇 건")
+    assert answer.tallies[0].total == 0 and "ZM01" in answer.text

@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 
 import pytest
@@ -101,3 +102,11 @@ def test_check_proposes_each_table_once_and_says_what_is_left_out(folder):
     shown = seolbi("check", cwd=folder(unknown | {"equipment.csv": None, "work_orders.csv": None})).stdout
     assert [shown.count(f"\n[tables.{table}]") for table in ("equipment", "work_orders")] == [1, 1]
     assert 'state = "현황"' in shown and "표 2개는" in shown and "활성 알람만으로" in shown
+
+
+def test_one_block_reads_a_series_of_exports(folder):
+    log = "설비,작업일,작업내용\nMX-01,2026-{}-01,급유\n"
+    plant = folder({"work_orders.csv": None} | {f"일지_2026-{month}.csv": log.format(month) for month in ("01", "02")})
+    [block] = re.findall(r"(?s)\n(\[tables.work_orders\].*?)\n\n", seolbi("check", cwd=plant).stdout)
+    folder({"work_orders.csv": None, "plant.toml": SMALL["plant.toml"] + block, "일지_2026-03.csv": log.format("03")})
+    assert json.loads(seolbi("ask", "작업 이력", "--format", "json", cwd=plant).stdout)["tallies"][0]["total"] == 3

@@ -119,6 +119,8 @@ class _Writer:
         lines = [self.say(key, count=len(items), items=self._some(items)) for key, items in gaps.items() if items]
         if self.floor.roster.machines:
             lines += [each.text(self._language) for each in self.floor.blind_spots()]
+        if self.floor.has("alarms", "code") and not self.floor.has("alarms", "severity"):
+            lines.append(self.say("no_severity"))
         yield Heading(self.say("gaps"))
         yield Bullets(lines or [self.say("no_gaps")])
 

@@ -125,7 +125,8 @@ class Floor:
     def blind_spots(self) -> Iterator[Message]:
         """What urgency would go by, and this plant does not record."""
         if not self.has("alarms", "cleared_at") and not self.failures("alarms"):
-            yield message("evidence.history_only" if self.has("alarms") else "evidence.no_alarm_table")
+            lack = "only_marked" if self.has("alarms", "status") else "history_only"
+            yield message(f"evidence.{lack}" if self.has("alarms") else "evidence.no_alarm_table")
         elif not self.has("equipment", "state") and not self.failures("equipment"):
             yield message("evidence.no_state")
 

@@ -16,6 +16,7 @@ from seolbi.report.sections import (
     readings,
     remedies,
     sheets,
+    unread_words,
 )
 from seolbi.report.wording import Wording
 
@@ -38,7 +39,7 @@ def compose(found: Findings, summary: str | None, provenance: Provenance, say: W
     past = handover if found.reading.is_handover else history
     only_open = found.reading.wants_open_orders and not found.evidence(AlarmHistory)
     logs = (open_orders,) if only_open else (open_orders, past)
-    for section in (dead_ends, machines, readings, remedies, *logs, parts, sheets):
+    for section in (dead_ends, machines, readings, remedies, *logs, parts, sheets, unread_words):
         opening += section.sentences(found, say)
     blocks: list[Block] = [Paragraph(summary, say("summary"))] if summary else []
     blocks.append(Paragraph(" ".join(opening)))

@@ -3,7 +3,7 @@
 import sqlite3
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from seolbi.messages import message
@@ -11,9 +11,10 @@ from seolbi.plant.codes import code_key
 from seolbi.plant.records import Equipment, Part
 from seolbi.sources import table_index
 from seolbi.sources.cells import aliases_in
+from seolbi.sources.dates import undated
 from seolbi.sources.doubts import Doubt
 from seolbi.sources.overlaps import in_order
-from seolbi.sources.protocol import HISTORIES, Table, TableInfo
+from seolbi.sources.protocol import HISTORIES, FileInfo, Table, TableInfo
 from seolbi.sources.spellings import Spellings
 from seolbi.sources.table_index import FileKey, Summary
 
@@ -86,6 +87,7 @@ class Catalogue:
             for summary in self._summaries("equipment", "alarms"):
                 doubts += summary.doubts
                 doubts += self.spellings().stray_alarms(summary.info.name, summary.names.active)
+            doubts += _lost_column([summary.info for summary in self._summaries("alarms")])
             rivals = "SELECT id FROM equipment GROUP BY id HAVING count(DISTINCT coalesce(state, '')) > 1"
             return doubts + [Doubt(message("sources.rival_lists", id=id), id) for (id,) in self.db.execute(rivals)]
 
@@ -125,3 +127,13 @@ class Catalogue:
             value = old if new == old else new
             self._memory[name] = (basis, value)
         return value
+
+
+def _lost_column(exports: Sequence[FileInfo]) -> Iterator[Doubt]:
+    """Where the latest of a series no longer says which alarms are active, the earlier ones must not speak for it."""
+    series = defaultdict(list)
+    for file in sorted(exports, key=lambda file: in_order(file.name)):
+        series[undated(file.name)].append(file)
+    for *earlier, latest in series.values():
+        if not latest.error and "cleared_at" not in latest.columns and any("cleared_at" in f.columns for f in earlier):
+            yield Doubt(message("sources.latest_without_cleared", file=latest.name))

@@ -46,6 +46,7 @@ class CellReader:
         self._layout, self._sample, self._meanings = layout, sample, meanings
         self._zone, self._date_order = zone, date_order
         self._blank = words().blank
+        self._not_cleared = words().not_cleared.union(map(value_key, meanings.get("cleared_at", ())))
         self._nothing: Values = {
             field: None if field in (*TIMES, *WORDS, *_UNITS) else "" for field in words().columns[table]
         }
@@ -63,10 +64,14 @@ class CellReader:
             try:
                 values[field] = reader(cells[at]) if reader else cells[at]
             except ValueError:
-                key = value_key(cells[at])
-                if key not in self._blank and not (field == "cleared_at" and key in words().not_cleared):
+                if value_key(cells[at]) not in self._blank and not (
+                    field == "cleared_at" and self.says_open(cells[at])
+                ):
                     unread.append(field)
         return values, unread
+
+    def says_open(self, cell: str) -> bool:
+        return value_key(cell) in self._not_cleared
 
     def time(self, cell: str) -> float:
         return read_time(cell, self._zone, self._date_order).timestamp()

@@ -39,6 +39,9 @@ _TIME = re.compile(
     r" ?(?P<after>오전|오후|[ap]\.?m\.?)? ?"
     r"(?P<zone>z|utc|gmt|kst)? ?(?:(?P<sign>[-+])(?P<ahead>\d\d?):?(?P<ahead_minutes>[0-5]\d)?)?"
 )
+_DATE_IN_NAME = re.compile(
+    r"(?:(?<!\d)(?:\d{6,}|(?:19|20)\d\d(?:[-_.]\d\d?){0,2}(?!\d)|\d\d?(?=[년월일]))[년월일]? ?)+"
+)
 _EXCEL_SERIAL = re.compile(r"[3-6]\d{4}(?:\.\d+)?")
 _UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3}|\.\d+)?")
 
@@ -54,6 +57,11 @@ def read_time(cell: str, zone: tzinfo, order: Callable[[], DateOrder]) -> dateti
 def looks_like_date(cell: str) -> bool:
     text = _tidy(cell)
     return any(pattern.match(text) for pattern in (*_CLEAR_DATES, _UNORDERED_DATE))
+
+
+def undated(name: str) -> str:
+    """A file's or a sheet's name as a pattern for its like: `alarms_2026-12.csv` is `alarms_*.csv`."""
+    return _DATE_IN_NAME.sub("*", name)
 
 
 def settle_order(cells: Iterable[str]) -> DateOrder | None:

@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from seolbi.messages import Message, message
+from seolbi.sources.dates import undated
 from seolbi.sources.grid import Row, read_rows
 from seolbi.sources.isolation import isolated
 from seolbi.sources.layout import best_layout
@@ -69,17 +70,25 @@ class Discovery:
         names = {file.name for file in taken}
         return [file for path in self._paths for file in self._parts(path) if file.name not in names]
 
-    def unread_alarms(self) -> list[TableFile]:
-        """Laid out like alarms that may be active, under some other name. To pass them over could give a wrong 정상."""
+    def unread_alarms(self) -> Iterator[TableFile]:
+        """Laid out like alarms that may be active, and not read. To pass them over could give a wrong 정상."""
         mapping = self._mappings.get("alarms")
-        if mapping and mapping.file:
-            return []
-        return [
-            replace(file, error=message("sources.unread_alarms", name=file.name, file=file.file))
-            for file in self.unclaimed()
-            if (head := file.head or self._survey(file.file, file.path).heads.get(""))
-            and best_layout("alarms", head, mapping.columns if mapping else {}).columns.keys() >= _ACTIVE_ALARMS
-        ]
+        is_chosen, series = bool(mapping and mapping.file), {undated(file.name) for file in self.tables["alarms"]}
+        for file in self.unclaimed():
+            # `file` may choose between rivals, but it cannot make next month's export go away.
+            is_export = _table_of(self._folder, file.path) == "alarms" and self._is_one_of_many(file.path)
+            if is_chosen and not (is_export or undated(file.name) in series):
+                continue
+            head = file.head or self._survey(file.file, file.path).heads.get("")
+            if (
+                head
+                and best_layout("alarms", head, mapping.columns if mapping else {}).columns.keys() >= _ACTIVE_ALARMS
+            ):
+                key = "sources.unchosen_alarms" if is_chosen else "sources.unread_alarms"
+                yield replace(file, error=message(key, name=file.name, pattern=undated(file.file)))
+
+    def _is_one_of_many(self, path: Path) -> bool:
+        return bool(_PERIOD.search(path.stem)) or path.parent != self._folder
 
     def _files_of(self, table: Table) -> list[TableFile]:
         mapping = self._mappings.get(table)
@@ -93,9 +102,7 @@ class Discovery:
                 claims[path] = [part for part in self._parts(path) if _named(part.sheet or "") == table]
         claims = {path: files for path, files in claims.items() if files}
         # Exports of one period each add up; two undated files, or two lists of stock, contradict each other.
-        rivals = [
-            p for p in claims if table not in HISTORIES or not (_PERIOD.search(p.stem) or p.parent != self._folder)
-        ]
+        rivals = [path for path in claims if table not in HISTORIES or not self._is_one_of_many(path)]
         if len(rivals) > 1:
             names = [claims[path][0].file for path in rivals]
             error = message("sources.rival_files", table=table, files=", ".join(names), file=names[0])
@@ -152,14 +159,19 @@ class Discovery:
 
 
 def _candidates(folder: Path) -> list[Path]:
-    """The folder's own files, and those in a folder that has a table's name."""
+    """The folder's own files, and those at any depth in a folder that has a table's name."""
     paths = _visible(folder)
-    paths += [inner for path in paths if _named(path.name) and path.is_dir() for inner in _visible(path)]
+    paths += [inner for path in paths if _named(path.name) and path.is_dir() for inner in _within(path)]
     return [path for path in paths if path.suffix.lower() in _SUFFIXES and not (path.is_dir() or is_our_report(path))]
 
 
+def _within(folder: Path) -> Iterator[Path]:
+    for path in _visible(folder):
+        yield from _within(path) if path.is_dir() and not path.is_symlink() else [path]
+
+
 def _table_of(folder: Path, path: Path) -> Table | None:
-    return _named(path.stem if path.parent == folder else path.parent.name)
+    return _named(path.stem if path.parent == folder else path.relative_to(folder).parts[0])
 
 
 def _named(name: str) -> Table | None:

@@ -78,9 +78,11 @@ def _layout(table: Table, row: Row, mapped: Mapping[str, str]) -> Layout:
     columns = {field: at for field, name in mapped.items() if (at := _position(name, headers)) is not None}
     for at in columns.values():
         free.pop(at, None)
-    unmapped = {field: names for field, names in words().columns[table].items() if field not in mapped}
+    # A mapped header that this file lacks is looked for under its usual names: exports change from month to month.
+    absent = {field for field, name in mapped.items() if not name}
+    unmapped = {field: names for field, names in words().columns[table].items() if field not in {*columns, *absent}}
     columns |= claim(unmapped)
-    clocks = claim(words().clock_columns) if table == "alarms" else {}
+    clocks = claim({f: names for f, names in words().clock_columns.items() if f not in absent and table == "alarms"})
     for field in unmapped:
         if field in clocks and field not in columns:
             columns[field] = clocks.pop(field)

@@ -12,16 +12,16 @@ class ColumnMapping(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     columns: dict[str, str] = {}  # our field: the file's header
-    values: dict[Literal["state", "severity", "type"], dict[str, str]] = {}  # the file's word: ours
+    values: dict[Literal["state", "severity", "type", "cleared_at"], dict[str, str]] = {}  # the file's word: ours
     date_order: DateOrder | None = None
 
     @model_validator(mode="after")
     def _values_are_ours(self) -> Self:
-        allowed = {"state": get_args(State), "severity": SEVERITIES}
+        allowed = {"state": get_args(State), "severity": SEVERITIES, "cleared_at": ("",)}
         for field, meanings in self.values.items():
             for theirs, ours in meanings.items():
                 if field in allowed and ours not in allowed[field]:
-                    raise ValueError(f"values.{field}.{theirs}: {ours!r} ∉ {{{', '.join(allowed[field])}}}")
+                    raise ValueError(f"values.{field}.{theirs}: {ours!r} ∉ {{{', '.join(map(repr, allowed[field]))}}}")
         return self
 
 

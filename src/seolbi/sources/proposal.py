@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from seolbi.messages import Message, SeolbiError, message
+from seolbi.sources.dates import undated
 from seolbi.sources.discovery import TableFile
 from seolbi.sources.grid import HEAD_ROWS, Row
 from seolbi.sources.layout import Layout, best_layout
-from seolbi.sources.protocol import Table
+from seolbi.sources.protocol import HISTORIES, Table
 from seolbi.sources.words import IDENTIFYING, value_key, words
 
 
@@ -22,13 +23,14 @@ class Proposal:
 
 
 def propose_each(files: Sequence[TableFile], tables: Sequence[Table]) -> list[Proposal]:
-    """A file whose headers tell nothing is guessed to be a table that no other file fits."""
+    """A file whose headers tell nothing is guessed to be a table that no other file fits. A series has one block."""
     proposals = [propose(file, tables) for file in files]
     left = [table for table in tables if all(each.table != table for each in proposals)] or tables
-    return [
-        each if each.table or not each.toml else propose(file, left)
-        for file, each in zip(files, proposals, strict=True)
-    ]
+    blocks: dict[str, Proposal] = {}
+    for file, first in zip(files, proposals, strict=True):
+        proposal = propose(file, left) if first.toml and not first.table else first
+        blocks.setdefault(proposal.toml or proposal.name, proposal)
+    return list(blocks.values())
 
 
 def propose(file: TableFile, tables: Sequence[Table]) -> Proposal:
@@ -61,8 +63,9 @@ def _with_worded_columns(table: Table, layout: Layout, head: Sequence[Row]) -> L
 
 
 def _block(table: Table, file: TableFile, layout: Layout) -> str:
-    lines = [f"[tables.{table}]", f"file = {_quoted(file.file)}"]
-    lines += [f"sheet = {_quoted(file.sheet)}"] if file.sheet else []
+    named = undated if table in HISTORIES else str  # so that next month's export is read too
+    lines = [f"[tables.{table}]", f"file = {_quoted(named(file.file))}"]
+    lines += [f"sheet = {_quoted(file.sheet)}"] if file.sheet and named(file.sheet) == file.sheet else []
     lines.append(f"[tables.{table}.columns]  # {', '.join(map(_quoted, layout.ignored[:40]))}".rstrip("# "))
     for field in words().columns[table]:
         if field in layout.columns:

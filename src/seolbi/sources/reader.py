@@ -111,14 +111,14 @@ class TableReader:
 
     def _alarm(self, number: int, cells: list[str], values: Values) -> Values:
         raised, cleared = values["raised_at"], values["cleared_at"]
-        values["active"] = self._tracks_active and cleared is None
+        values["active"] = cleared is None if self._tracks_active else self._cells.says_open(values["status"])
         if raised and cleared and cleared < raised and not self._may_follow(cleared, raised):
             # A log that keeps one row per alarm leaves the last clearing in place when it is raised again.
             reason = self._about_cell("cleared_before_raised", number, cells, "cleared_at")
             self.flaws.note(reason)
             self.flaws.doubt(reason, values["equipment"])
         for at in self._maybe_cleared:
-            if value_key("".join(cells[at : at + 1])) in words().blank | words().not_cleared:
+            if value_key(cell := "".join(cells[at : at + 1])) in words().blank or self._cells.says_open(cell):
                 reason = message("sources.maybe_cleared", file=self._file, row=number, column=self.layout.headers[at])
                 self.flaws.note(reason)
                 self.flaws.doubt(reason, values["equipment"])

@@ -1,5 +1,6 @@
 """Every machine that a plant's tables name, and which spellings mean which machine."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
@@ -10,6 +11,13 @@ from seolbi.plant.records import Equipment
 from seolbi.sources.doubts import Doubt
 
 _LOOKALIKES = str.maketrans("OIL", "011", "-")
+_NUMBERED = re.compile(r"(\D{2,})([0-9]{1,4})\D*")
+
+
+def _is_short_for(key: str, name: str) -> bool:
+    """The same number, after a part of the same words."""
+    short, full = _NUMBERED.fullmatch(key), _NUMBERED.fullmatch(name)
+    return bool(short and full and short[1] in full[1] and int(short[2]) == int(full[2]))
 
 
 class Lookup:
@@ -25,12 +33,13 @@ class Lookup:
         return self._book.matches(written) or list(self._by_name.get(code_key(written), ()))
 
     def suspects(self, written: str) -> set[str]:
-        """Whichever machines it may stand for: `CNC-001 주축`, `CNC-OO1`, a shared name, a whole line."""
+        """Whichever machines it may stand for: `CNC-001 주축`, `CNC-OO1`, `가류#3`, a shared name, a whole line."""
         text = normalise(written)
         ids = [code for mention in self._book.find(text) for code in mention.codes]
         names = [code_key(name) for mention in self._names.find(text) for name in mention.codes]
         key = code_key(written)
         alike = self._by_look.get(key.translate(_LOOKALIKES), ())
+        names += [name for name in self._by_name if _is_short_for(key, name)]
         return {*self.fitting(written), *ids, *alike, *(id for name in names for id in self._by_name[name])}
 
     @cached_property

@@ -58,7 +58,9 @@ def alarm_history_tool(floor: Floor, offers: Offers) -> Tool:
             return scope
         selection, when = scope
         where = Where(_ids(selection), when.since, when.end, alarm_code or None, severity or None)
-        if downtime and not (floor.has("alarms", "raised_at") and floor.has("alarms", "cleared_at")):
+        if downtime and not all(
+            file.error or {"raised_at", "cleared_at"} <= file.columns.keys() for file in floor.files("alarms")
+        ):
             return unreadable((message("evidence.no_downtime"),))
         down = _downtime(floor, selection, when, where) if downtime else None
         rows = [row for each in _per_window(where, when) for row in floor.source.count_alarms(each)]
@@ -122,6 +124,9 @@ def work_orders_tool(floor: Floor, offers: Offers) -> Tool:
         where = Where(_ids(selection), when.since, when.end, alarm_code or None, type=type or None)
         rows = [row for each in _per_window(where, when) for row in floor.source.count_work_orders(each)]
         by_equipment = _ranked((row.equipment, row.count) for row in rows)
+        caveats = floor.caveats("work_orders")
+        if type in WORK_TYPES and (own := [each for each in floor.source.work_types() if each not in WORK_TYPES]):
+            caveats += (message("evidence.own_types", types=some(own, 5)),)
         history = WorkHistory(
             selection.name,
             when,
@@ -136,7 +141,7 @@ def work_orders_tool(floor: Floor, offers: Offers) -> Tool:
             sum(row.count - row.priced for row in rows),
             _latest(floor.source.work_orders, where, when),
             tuple(order for order in floor.orders.open if order.equipment in selection.ids),
-            caveats=floor.caveats("work_orders"),
+            caveats=caveats,
             failures=floor.failures("work_orders"),
         )
         details = [f"by type: {_top(history.by_type)}", f"cost: {figure(history.cost)}"]

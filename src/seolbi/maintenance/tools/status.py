@@ -108,7 +108,7 @@ def read_statuses(
             continue
         urgency, reason = judge(
             machine,
-            active[machine.id] if floor.has("alarms", "cleared_at", machine.id) else None,
+            active[machine.id] or ([] if floor.has("alarms", "cleared_at", machine.id) else None),
             recurring[machine.id],
             recurring_days=floor.profile.recurring_days,
             plant_has_state=floor.has("equipment", "state", machine.id),

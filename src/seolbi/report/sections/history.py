@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from itertools import accumulate
 
 from seolbi.maintenance.evidence import AlarmHistory, History, WorkHistory
-from seolbi.maintenance.question.mentions import Mentions
 from seolbi.plant.downtime import Downtime
 from seolbi.report.document import Block, Heading, Paragraph, Pareto, Table
 from seolbi.report.findings import Findings
@@ -34,16 +33,6 @@ def sentences(found: Findings, say: Wording) -> Iterator[str]:
                 yield say("last_work", order=say.order(history.latest[0]))
             key = "spent_in_part" if history.unpriced and history.cost is not None else "spent"
             yield say(key, cost=say.money(history.cost), unpriced=history.unpriced)
-    if found.evidence(History) and not (found.lookups or found.looked_up):
-        yield from _not_narrowed(found.reading.mentions, say)
-
-
-def _not_narrowed(said: Mentions, say: Wording) -> Iterator[str]:
-    """So that a count of everything does not pass for the narrower one that was asked."""
-    if unused := [*(said.part_words or said.terms), *filter(str.isdigit, said.rest.split())]:
-        yield say("not_narrowed", words=" ".join(unused))
-    if said.excluded_codes:
-        yield say("still_counted", codes=", ".join(said.excluded_codes))
 
 
 def blocks(found: Findings, say: Wording) -> Iterator[Block]:
