@@ -180,6 +180,7 @@ def test_what_is_left_out_is_not_what_is_asked_about(folder, question, machines)
     ("question", "total", "admits"),
     [
         ("F12 말고 작업 이력", 4, "F12도 빼지 않고"),
+        ("2월 빼고 올해 작업 이력", 4, "2월도 빼지 않고"),
         ("감속 기어 언제 갈았어", 4, "'감속 기어'(으)로 좁힌 결과는 아닙니다"),
     ],
 )
@@ -215,3 +216,24 @@ def test_a_site_that_the_plant_does_not_know_is_not_passed_over(folder):
         False,
         True,
     ]
+
+
+@pytest.mark.parametrize(
+    ("conversation", "scope"),
+    [
+        ("A라인 알람 몇 건", "A"),
+        ("top 3 alarms last month", "all"),
+        ("어제 말고 오늘 컨베이어 알람 몇 건", "CNV-001"),
+        ("CNC-002 알람 말고 작업 이력", "CNC-002"),
+        ("A라인 알람 몇 건 > CNC-002 빼고는?", "CNC-001,CNC-003,GRD-001"),
+        ("결재 좀 올리게 CNC-002 지난달 수리비 알려줘", "CNC-002"),
+    ],
+)
+def test_a_count_that_is_as_narrow_as_was_asked_admits_nothing(sample, conversation, scope):
+    answer = last_of(sample, conversation)
+    assert answer.calls[0].args.get("equipment_id", "all") == scope
+    assert not any(words in answer.text for words in ("좁힌", "narrowed", "빼지 않고"))
+
+
+def test_a_new_question_is_no_reply_to_an_ask_back(sample):
+    assert urgencies(last_of(sample, "2호기 지난달 알람 몇 번 > CNC-002 상태 어때?")) == {"CNC-002": "urgent"}

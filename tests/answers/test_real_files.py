@@ -173,7 +173,7 @@ def test_check_lists_the_gaps(folder):
 NEWER = "설비,알람코드,발생일시,{cleared}\nMX-03,F12,2026-03-17 08:00,2026-03-17 09:00\nMX-01,F12,2026-03-18 09:00,\n"
 
 
-@pytest.mark.parametrize("name", ["alarms_2026-03_최종.csv", "알람 3월 - 복사본.csv", "alarms 2026-03 final v2.csv"])
+@pytest.mark.parametrize("name", ["alarms_2026-03_최종.csv", "알람 3월 (수정본).csv", "alarms 2026-03 final v2.csv"])
 def test_an_export_that_was_saved_again_is_read(folder, name):
     assert urgencies(Plant(folder({name: NEWER.format(cleared="해제일시")})).ask("MX-01 상태")) == {"MX-01": "urgent"}
 
@@ -208,7 +208,12 @@ def test_exports_are_read_at_any_depth_of_their_folder(folder):
 
 
 @pytest.mark.parametrize(
-    ("file", "other"), [("이상_20260317.csv", "이상_20260318.csv"), ("이상_20260317.csv", "알람/2월.csv")]
+    ("file", "other"),
+    [
+        ("이상_20260317.csv", "이상_20260318.csv"),
+        ("이상_20260317.csv", "이상 야간.csv"),
+        ("이상_20260317.csv", "알람/2월.csv"),
+    ],
 )
 def test_choosing_one_export_does_not_hide_the_next(folder, file, other):
     toml = SMALL["plant.toml"] + f'[tables.alarms]\nfile = "{file}"\n'
@@ -223,11 +228,12 @@ def test_only_the_latest_export_has_to_say_what_is_active(folder, month, urgency
         folder(EARLIER | {f"알람/이상_{month}.csv": "설비,알람코드,발생일시\nMX-01,F12,2026-01-18 09:00\n"})
     ) as plant:
         assert urgencies(plant.ask("MX-01 상태")) == {"MX-01": urgency}
-        assert plant.ask("MX-01 전체 기간 MTBF").outcome == "partial"
+        answer = plant.ask("MX-01 전체 기간 MTBF")
+        assert answer.tallies[0].downtime_hours == 0 and f"이상_{month}.csv에는" in answer.text
 
 
 def test_a_mapped_header_may_change_back_between_exports(folder):
-    toml = SMALL["plant.toml"] + '[tables.alarms]\ncolumns = { cleared_at = "끝난 때" }\n'
+    toml = SMALL["plant.toml"] + '[tables.alarms]\ncolumns = { cleared_at = "끝난 때|해제일시" }\n'
     answer = Plant(folder(EARLIER | {"plant.toml": toml, "알람/이상_202603.csv": NEWER.format(cleared="끝난 때")})).ask(
         "1라인 점검"
     )
@@ -258,3 +264,47 @@ def test_an_active_alarm_under_a_shortened_name_puts_that_machine_in_doubt(folde
     machines += "VP-04,유압 가류기 4호기,1,running\nM-3,믹서 3호기,1,idle\n"
     answer = Plant(folder({"equipment.csv": machines, "alarms.csv": ALARMS + f"{written},F1,,,,\n"})).ask("1라인 점검")
     assert urgencies(answer) == {"VP-03": "unknown", "VP-04": "normal", "M-3": "normal"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("alarms - Copy.csv", SMALL["alarms.csv"]),
+        ("equipment - 복사본.csv", SMALL["equipment.csv"]),
+        ("plan.csv", "equipment,code,task,start,end\nMX-01,PM-1,oil,2026-03-18,\n"),
+        (
+            "수리일지.csv",
+            "설비,알람코드,작업내용,시작일시,종료일시\nMX-01,F12,교체,2026-03-01 09:00,2026-03-01 10:00\n",
+        ),
+        ("alarms.csv", "설비,알람코드,발생일시,확인일시\nMX-01,F1,2026-03-01,\nMX-01,F2,2026-03-02,2026-03-02\n"),
+    ],
+    ids=["copy", "copy of the list", "plan", "finished repairs", "not acknowledged"],
+)
+def test_what_holds_no_unread_active_alarm_casts_no_doubt(folder, name, text):
+    answer = Plant(folder({name: text})).ask("MX-01 상태")
+    assert (answer.outcome, urgencies(answer)) == ("answered", {"MX-01": "normal"})
+
+
+def test_an_unread_file_is_known_for_alarms_by_its_clearing_alone(folder):
+    unread = {"alarms.csv": None, "이상.csv": "호기,사건번호,발생일시,복구일시\nMX-01,F12,2026-03-18 09:00,\n"}
+    assert urgencies(Plant(folder(unread)).ask("MX-01 상태")) == {"MX-01": "unknown"}
+
+
+def test_a_copy_of_a_work_log_does_not_count_again(folder):
+    log = "설비,작업일,비용\nMX-01,2026-03-01,{}\n"
+    logs = {
+        "작업이력/2026.csv": log.format(600),
+        "작업이력/2026 - 복사본.csv": log.format(580),
+        "작업이력/old.csv": log.format(7),
+    }
+    assert Plant(folder(logs | {"work_orders.csv": None})).ask("작업 이력").tallies[0].cost == 607
+
+
+@pytest.mark.parametrize(
+    ("cells", "needed"),
+    [("GR-10,2", [2]), ('"GR-10, SL-20","2, 3"', [2, 3]), ('"GR-10, SL-20",각 2개', [2, 2]), ("GR-10,", [1])],
+)
+def test_a_manuals_table_may_count_parts_in_a_column_of_their_own(folder, cells, needed):
+    table = f"알람코드,원인,조치,교환품,수량\nF77,마모,교체,{cells}\n"
+    answer = Plant(folder({"manuals/M100/more.csv": table})).ask("F77")
+    assert [part.needed for part in answer.parts if part.needed] == needed

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from seolbi.maintenance.evidence import AlarmHistory, Status
+from seolbi.maintenance.evidence import Status
 from seolbi.report.document import Block, Bullets, Footnote, Heading, Paragraph
 from seolbi.report.findings import Findings
 from seolbi.report.sections import (
@@ -37,8 +37,7 @@ def compose(found: Findings, summary: str | None, provenance: Provenance, say: W
             say("taken_over" if found.run.rescued and len(found.failures) == 1 and found.run.stop else "partial")
         )
     past = handover if found.reading.is_handover else history
-    only_open = found.reading.wants_open_orders and not found.evidence(AlarmHistory)
-    logs = (open_orders,) if only_open else (open_orders, past)
+    logs = (open_orders, past) if found.reading.wants_the_past else (open_orders,)
     for section in (dead_ends, machines, readings, remedies, *logs, parts, sheets, unread_words):
         opening += section.sentences(found, say)
     blocks: list[Block] = [Paragraph(summary, say("summary"))] if summary else []

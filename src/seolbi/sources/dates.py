@@ -61,7 +61,8 @@ def looks_like_date(cell: str) -> bool:
 
 def undated(name: str) -> str:
     """A file's or a sheet's name as a pattern for its like: `alarms_2026-12.csv` is `alarms_*.csv`."""
-    return _DATE_IN_NAME.sub("*", name)
+    pattern = _DATE_IN_NAME.sub("*", name)
+    return f"[0-9]{pattern}" if pattern.startswith("*") else pattern  # `*.csv` would be every table
 
 
 def settle_order(cells: Iterable[str]) -> DateOrder | None:

@@ -9,7 +9,6 @@ from itertools import chain
 from pathlib import Path
 
 from seolbi.messages import Message, message
-from seolbi.sources.dates import undated
 from seolbi.sources.grid import Row, read_rows
 from seolbi.sources.isolation import isolated
 from seolbi.sources.layout import best_layout
@@ -20,7 +19,6 @@ from seolbi.sources.text import readable_name
 from seolbi.sources.words import name_key, words
 
 _SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOKS)
-_ACTIVE_ALARMS = {"equipment", "code", "cleared_at"}
 _PERIOD = re.compile(r"(?i)\d+\s?(?:년|월|일|분기|주차?)?|(?<![a-z])q(?=\d)")
 
 
@@ -63,29 +61,16 @@ class Discovery:
         self._folder, self._mappings, self._survey = folder, mappings, survey
         self._paths = _candidates(folder)
         self._opened: dict[Path, list[TableFile]] = {}
-        self.tables = {table: self._files_of(table) for table in TABLES}
+        self.tables = {table: _without_copies(table, self._files_of(table)) for table in TABLES}
 
     def unclaimed(self) -> list[TableFile]:
         taken = [file for files in self.tables.values() for file in files]
         names = {file.name for file in taken}
         return [file for path in self._paths for file in self._parts(path) if file.name not in names]
 
-    def unread_alarms(self) -> Iterator[TableFile]:
-        """Laid out like alarms that may be active, and not read. To pass them over could give a wrong 정상."""
-        mapping = self._mappings.get("alarms")
-        is_chosen, series = bool(mapping and mapping.file), {undated(file.name) for file in self.tables["alarms"]}
-        for file in self.unclaimed():
-            # `file` may choose between rivals, but it cannot make next month's export go away.
-            is_export = _table_of(self._folder, file.path) == "alarms" and self._is_one_of_many(file.path)
-            if is_chosen and not (is_export or undated(file.name) in series):
-                continue
-            head = file.head or self._survey(file.file, file.path).heads.get("")
-            if (
-                head
-                and best_layout("alarms", head, mapping.columns if mapping else {}).columns.keys() >= _ACTIVE_ALARMS
-            ):
-                key = "sources.unchosen_alarms" if is_chosen else "sources.unread_alarms"
-                yield replace(file, error=message(key, name=file.name, pattern=undated(file.file)))
+    def is_rival(self, file: TableFile, table: Table) -> bool:
+        """Named as the whole of that table, so that `plant.toml` may choose another in its place."""
+        return _table_of(self._folder, file.path) == table and not self._is_one_of_many(file.path)
 
     def _is_one_of_many(self, path: Path) -> bool:
         return bool(_PERIOD.search(path.stem)) or path.parent != self._folder
@@ -105,7 +90,7 @@ class Discovery:
         rivals = [path for path in claims if table not in HISTORIES or not self._is_one_of_many(path)]
         if len(rivals) > 1:
             names = [claims[path][0].file for path in rivals]
-            error = message("sources.rival_files", table=table, files=", ".join(names), file=names[0])
+            error = message("sources.rival_files", table=table, files=", ".join(names), file=min(names, key=len))
             return [TableFile(names[0], rivals[0], error=error)]
         if mapping and not claims:
             name = f"{table}.csv"
@@ -156,6 +141,13 @@ class Discovery:
                 nothing = replace(whole, error=survey.error or message("sources.empty", file=whole.file))
                 self._opened[path] = sheets or [nothing]
         return self._opened[path]
+
+
+def _without_copies(table: Table, files: list[TableFile]) -> list[TableFile]:
+    """A row that was corrected since would count twice. An alarm would not, and a copy may hold one more."""
+    names, spare = {name_key(file.file) for file in files}, words().spare_copy
+    is_copy = {file.file: spare.search(file.file) and name_key(spare.sub("", file.file)) in names for file in files}
+    return [file for file in files if table == "alarms" or not is_copy[file.file]]
 
 
 def _candidates(folder: Path) -> list[Path]:

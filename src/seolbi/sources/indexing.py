@@ -21,6 +21,7 @@ from seolbi.sources.protocol import FileInfo, Table
 from seolbi.sources.reader import TableReader
 from seolbi.sources.survey import kept_survey
 from seolbi.sources.table_index import FileKey, Names, Summary
+from seolbi.sources.unread_alarms import unread_alarms
 from seolbi.sources.words import words
 
 _ROWS_PER_REPORT = 5000
@@ -45,8 +46,9 @@ class Indexer:
         with self._index.reading() as db:
             indexed, is_settled = table_index.signatures(db), not table_index.unsettled(db)
         current, found = {}, self.discover()
+        unread = list(unread_alarms(found, self._mappings.get("alarms", TableMapping()), self._index))
         for table, files in found.tables.items():
-            for file in (*files, *(found.unread_alarms() if table == "alarms" else ())):
+            for file in files + unread if table == "alarms" else files:
                 key = (table, file.name)
                 current[key] = signature = self._signature(table, file)
                 if indexed.get(key) != signature:

@@ -78,11 +78,11 @@ def _layout(table: Table, row: Row, mapped: Mapping[str, str]) -> Layout:
     columns = {field: at for field, name in mapped.items() if (at := _position(name, headers)) is not None}
     for at in columns.values():
         free.pop(at, None)
-    # A mapped header that this file lacks is looked for under its usual names: exports change from month to month.
-    absent = {field for field, name in mapped.items() if not name}
-    unmapped = {field: names for field, names in words().columns[table].items() if field not in {*columns, *absent}}
+    unmapped = {field: names for field, names in words().columns[table].items() if field not in mapped}
     columns |= claim(unmapped)
-    clocks = claim({f: names for f, names in words().clock_columns.items() if f not in absent and table == "alarms"})
+    clocks = claim(
+        {f: names for f, names in words().clock_columns.items() if table == "alarms" and mapped.get(f) != ""}
+    )
     for field in unmapped:
         if field in clocks and field not in columns:
             columns[field] = clocks.pop(field)
@@ -92,8 +92,9 @@ def _layout(table: Table, row: Row, mapped: Mapping[str, str]) -> Layout:
 
 
 def _position(name: str, headers: list[str]) -> int | None:
-    if not name:  # the mapping says that there is no such column
-        return None
-    if name in headers:
-        return headers.index(name)
-    return next((at for at, header in enumerate(headers) if value_key(header) == value_key(name)), None)
+    """`a|b` is whichever of them the file has, since exports change; "" says that there is no such column."""
+    keys = list(map(value_key, headers))
+    for each in filter(None, (name, *name.split("|"))):
+        if value_key(each) in keys:
+            return headers.index(each) if each in headers else keys.index(value_key(each))
+    return None

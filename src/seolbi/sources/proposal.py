@@ -25,7 +25,7 @@ class Proposal:
 def propose_each(files: Sequence[TableFile], tables: Sequence[Table]) -> list[Proposal]:
     """A file whose headers tell nothing is guessed to be a table that no other file fits. A series has one block."""
     proposals = [propose(file, tables) for file in files]
-    left = [table for table in tables if all(each.table != table for each in proposals)] or tables
+    left = [table for table in tables if all(each.table != table for each in proposals)]
     blocks: dict[str, Proposal] = {}
     for file, first in zip(files, proposals, strict=True):
         proposal = propose(file, left) if first.toml and not first.table else first

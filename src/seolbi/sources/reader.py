@@ -83,7 +83,7 @@ class TableReader:
         if not _identifies(values[self._key]):
             reason = self._about_cell("no_identity", number, cells, self._key)
             self.flaws.skip(reason)
-            if self._tracks_active and values["cleared_at"] is None:
+            if self._is_active(values):
                 self.flaws.doubt(reason, values["equipment_name"])
             return None
         for field in self._code_fields:
@@ -91,7 +91,7 @@ class TableReader:
                 reason = self._about_cell("code_became_date", number, cells, field)
                 if field == self._key:
                     self.flaws.skip(reason)
-                    if self._table == "equipment" or (self._tracks_active and values["cleared_at"] is None):
+                    if self._table == "equipment" or self._is_active(values):
                         self.flaws.doubt(reason)
                     return None
                 self.flaws.note(reason)
@@ -111,22 +111,25 @@ class TableReader:
 
     def _alarm(self, number: int, cells: list[str], values: Values) -> Values:
         raised, cleared = values["raised_at"], values["cleared_at"]
-        values["active"] = cleared is None if self._tracks_active else self._cells.says_open(values["status"])
+        values["active"] = self._is_active(values)
         if raised and cleared and cleared < raised and not self._may_follow(cleared, raised):
             # A log that keeps one row per alarm leaves the last clearing in place when it is raised again.
             reason = self._about_cell("cleared_before_raised", number, cells, "cleared_at")
             self.flaws.note(reason)
             self.flaws.doubt(reason, values["equipment"])
-        for at in self._maybe_cleared:
+        for at in self._maybe_cleared if values["severity"] != "info" else ():
             if value_key(cell := "".join(cells[at : at + 1])) in words().blank or self._cells.says_open(cell):
                 reason = message("sources.maybe_cleared", file=self._file, row=number, column=self.layout.headers[at])
                 self.flaws.note(reason)
                 self.flaws.doubt(reason, values["equipment"])
         return values
 
+    def _is_active(self, values: Values) -> bool:
+        return values["cleared_at"] is None if self._tracks_active else self._cells.says_open(values.get("status", ""))
+
     def _other_times(self) -> list[int]:
-        """Columns of times under headers that mean nothing to us: one may say when an alarm cleared."""
-        unused = (at for at, header in enumerate(self.layout.headers) if header in self.layout.ignored)
+        """Columns of times whose headers are not understood, and hint that an alarm cleared then."""
+        unused = map(self.layout.headers.index, filter(words().ending.search, self.layout.ignored))
         filled = {at: [cell for _, cells in self._sample for cell in cells[at : at + 1] if cell] for at in unused}
         return [at for at, cells in filled.items() if sum(map(looks_like_date, cells)) * 2 > len(cells)]
 

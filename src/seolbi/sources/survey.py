@@ -1,14 +1,14 @@
-"""The first rows of workbooks and of unclaimed files, kept so that an unchanged one is never opened."""
+"""What a look into a file found, such as a workbook's sheets, kept so that an unchanged one is never opened."""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from zipfile import ZipFile
 
 from seolbi.messages import Message, SeolbiError, message
-from seolbi.sources.grid import HEAD_ROWS, Row, read_rows
+from seolbi.sources.grid import Row
 from seolbi.sources.index_file import IndexFile, stamp
 from seolbi.sources.isolation import isolated
 
@@ -37,8 +37,6 @@ def is_our_report(path: Path) -> bool:
 
 def surveyed(path: Path) -> Survey:
     try:
-        if path.suffix.lower() not in WORKBOOKS:
-            return Survey({"": list(islice(read_rows(path), HEAD_ROWS))})
         return Survey({name: rows for name, rows in isolated("seolbi.sources.workbook:heads", path) if rows})
     except SeolbiError as error:
         return Survey({}, error.message)
@@ -46,7 +44,7 @@ def surveyed(path: Path) -> Survey:
         return Survey({}, message("sources.cannot_open", file=path.name, cause=error.strerror or str(error)))
 
 
-def kept_survey(index: IndexFile, name: str, path: Path) -> Survey:
+def kept_survey(index: IndexFile, name: str, path: Path, look: Callable[[], Survey] | None = None) -> Survey:
     now = stamp(path)
     with index.reading() as db:
         row = db.execute("SELECT stamp, heads, error FROM workbooks WHERE name = ?", (name,)).fetchone()
@@ -54,7 +52,7 @@ def kept_survey(index: IndexFile, name: str, path: Path) -> Survey:
     known = Survey(json.loads(heads), Message.from_json(json.loads(error)) if error != "null" else None)
     if then == now and not (known.error and known.error.key == "sources.cannot_open"):  # a lock can lift
         return known
-    survey = surveyed(path)
+    survey = look() if look else surveyed(path)
     survey = Survey(known.heads, survey.error) if survey.error else survey
     with index.writing() as db:
         saved = (name, now, json.dumps(survey.heads), json.dumps(survey.error and survey.error.to_json()))

@@ -18,6 +18,7 @@ IDENTIFYING: Mapping[Table, tuple[str, ...]] = {
     "work_orders": ("equipment",),
 }
 
+_PATTERNS = ("total_row", "remark_row", "edition", "spare_copy", "ending")
 _SPACING = re.compile(r"[\s_]|(?<=[a-z])-(?=[a-z])|(?<=\w)\.$")
 _PUNCTUATION = re.compile(r"[\W_]")
 
@@ -45,9 +46,12 @@ class Words:
     blank: frozenset[str]
     not_cleared: frozenset[str]
     no_machine: frozenset[str]
+    not_only_of_alarms: frozenset[str]
     total_row: re.Pattern[str]
     remark_row: re.Pattern[str]
     edition: re.Pattern[str]
+    spare_copy: re.Pattern[str]
+    ending: re.Pattern[str]
 
 
 @cache
@@ -68,8 +72,7 @@ def words() -> Words:
         units=data["units"],
         blank=frozenset(map(value_key, data["blank"])),
         not_cleared=frozenset(map(value_key, data["not_cleared"])),
+        not_only_of_alarms=frozenset(map(name_key, data["not_only_of_alarms"])),
         no_machine=frozenset(map(value_key, data["no_machine"])),
-        total_row=re.compile(data["total_row"], re.IGNORECASE),
-        edition=re.compile(data["edition"], re.IGNORECASE),
-        remark_row=re.compile(data["remark_row"], re.IGNORECASE),
+        **{name: re.compile(data[name], re.IGNORECASE) for name in _PATTERNS},
     )

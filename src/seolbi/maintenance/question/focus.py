@@ -58,7 +58,8 @@ class Focus:
     def _choice(self, said: Mentions) -> list[str]:
         """The reply to "which one?"."""
         candidates = next((list(data.candidates) for data in self._found if isinstance(data, Ambiguous)), [])
-        if not candidates or said.cues & (_ABOUT_THE_PAST | _ABOUT_PARTS):
+        is_new_question = "status" in said.cues and self._asked[0].tool != STATUS
+        if not candidates or is_new_question or said.cues & (_ABOUT_THE_PAST | _ABOUT_PARTS):
             return []
         named = {id for selection in said.machines for id in selection.ids}
         by_place = [id for id, place in zip(candidates, ("first", "second"), strict=False) if place in said.cues]
@@ -77,7 +78,8 @@ class Focus:
             if said.machines or ("everything" in said.cues and call.tool != INVENTORY):
                 if call.tool == INVENTORY:
                     return []
-                args["model" if call.tool == MANUAL else "equipment_id"] = clause.scopes[-1]
+                name = "model" if call.tool == MANUAL else "equipment_id"
+                args[name] = self._narrowed(args.get(name, ALL), said) or clause.scopes[-1]
             if is_history:
                 sort, sorts = ("severity", SEVERITIES) if call.tool == ALARMS else ("type", WORK_TYPES)
                 changes = {
@@ -90,6 +92,13 @@ class Focus:
                     return [Call(STATUS, {"equipment_id": args.get("equipment_id", ALL)})]
             calls.append(Call(call.tool, args))
         return calls
+
+    def _narrowed(self, scope: str, said: Mentions) -> str:
+        """ "CNC-002 빼고는?" stays within the machines that were asked about."""
+        roster, others = self._floor.roster, said.machines[0] if said.only_excludes else None
+        if others is None or others.status != "found":
+            return ""
+        return roster.selection_of(set(roster.select(scope).ids).intersection(others.ids)).name
 
     def _about_the_same(self, clause: Clause) -> list[Call]:
         """A new kind of question that names no subject is about the last one."""

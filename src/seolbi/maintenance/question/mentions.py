@@ -1,13 +1,14 @@
 """What a question mentions, read with the plant's own vocabulary."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
 from seolbi.maintenance.floor import Floor
 from seolbi.maintenance.question.cues import Phrase, cues
 from seolbi.maintenance.question.exclusions import EXCLUDING, excluding_words, left_out, machines_meant
 from seolbi.plant.codes import WORDY_CODE, CodeBook, Mention, Span, blanked, code_key, code_shaped, normalise
+from seolbi.plant.periods import Period
 from seolbi.plant.roster import MachineMention, Selection
 
 _TAKEN = "\0"
@@ -31,6 +32,8 @@ class Mentions:
     codes: tuple[str, ...] = ()  # of alarms and procedures, likewise
     excluded_codes: tuple[str, ...] = ()  # which no tool can leave out
     periods: tuple[str, ...] = ()
+    excluded_periods: Mapping[str, Period] = field(default_factory=dict)  # likewise; by their words
+    only_excludes: bool = False  # `machines` are all the others
     part_words: tuple[str, ...] = ()
     kinds: tuple[str, ...] = ()  # the words by which kinds of machine are named
     terms: tuple[str, ...] = ()  # words of the glossary, apart from cues
@@ -72,7 +75,8 @@ class _Scan:
         self._left = _without(self._left, named)
         self._take_doubtful_codes(unknown, said)
         excluding = excluding_words(self._left)
-        spans: list[Span] = [*periods, *named, *(m for taken in self._taken.values() for m in taken)]
+        codes = self._taken["code"] + self._taken["alarm"]
+        spans: list[Span] = [*periods, *named, *codes]
         if out := left_out(self._whole, excluding, spans):
             self._left = _without(self._left, excluding)
         phrases, terms = self._cues_and_terms()
@@ -81,16 +85,17 @@ class _Scan:
         others = [roster.select(m.codes[0]) for m in self._taken["machine"] if not roster.ids.matches(m.codes[0])]
         if not named and (letter := _LINE_ALONE.fullmatch(rest)) and letter[1] in roster.lines:  # "B는?"
             others, rest = [roster.select(letter[1])], ""
-        codes = self._taken["code"] + self._taken["alarm"]
         return Mentions(
             machines=(*machines_meant(roster, self._whole, excluding, named), *others),
             machine_codes=_codes(self._taken["machine"]),
-            parts=_codes(m for m in self._taken["part"] if m not in out),
+            parts=_codes(self._taken["part"]),
             codes=_codes(m for m in codes if m not in out),
             excluded_codes=_codes(m for m in codes if m in out),
             periods=tuple(
                 dict.fromkeys(m.period.name if m.period else self._written(m) for m in periods if m not in out)
             ),
+            excluded_periods={self._written(m): m.period for m in periods if m in out and m.period},
+            only_excludes=bool(named) and all(m in out for m in named),
             part_words=tuple(map(self._written, part_words)),
             kinds=tuple(self._written(m) for m in named if m.role == "kind"),
             terms=tuple(self._written(term).lower() for term in terms),

@@ -24,18 +24,8 @@ _CLAUSE_END = re.compile(
 _POLITE_OPENING = re.compile(r"(?i)\W*(?:(?:please|pls|can|could|would|you|just|go|ahead|and|now)\s+)*")
 # A clause is a question of its own only if it says what it wants.
 _WANTS = frozenset({"status", "count", "quantity", "rank", "history", "work", "last_fix", "downtime", "stock", "have"})
-_WANTS |= {
-    "reorder",
-    "cost",
-    "explain",
-    "procedure",
-    "preventive",
-    "corrective",
-    "what",
-    "part",
-    "active",
-    "open_orders",
-}
+_WANTS |= {"reorder", "cost", "explain", "procedure", "preventive", "corrective", "what", "part", "active"}
+_WANTS |= {"open_orders", "connection", "utilization"}
 _GOES_BACK = frozenset({"count", "rank", "history", "work", "last_fix", "downtime", "preventive", "corrective"})
 _WANTS_NOTHING_ALONE = frozenset({"filler", "what", "have", "command", "cost", "explain", "procedure"})
 _UPKEEP = frozenset({"refers", "alarm", "upkeep", "part", "fault"})
@@ -69,6 +59,13 @@ class Reading:
         return "open_orders" in self.mentions.cues
 
     @property
+    def wants_the_past(self) -> bool:
+        said = self.mentions
+        return not self.wants_open_orders or bool(
+            said.periods or said.cues & {"work", "cost", "history", "alarm", "handover"}
+        )
+
+    @property
     def is_vague(self) -> bool:
         """About upkeep, and too little to go on: a reason to ask back, not to decline."""
         return not self.calls and not self.refusal
@@ -86,7 +83,9 @@ def read_question(question: str, floor: Floor, history: Sequence[Run], further: 
     reading = Reading(said, _language(question, said))
     if defeats_a_safeguard(text):
         return replace(reading, refusal="safety")
-    if "order_step" in said.cues:
+    if "order_step" in said.cues and not said.cues & (
+        _WANTS - {"work", "open_orders"}
+    ):  # else it is only the reason for asking
         return replace(reading, refusal="order_step")
     if _is_command(text, said):
         return replace(reading, refusal="operation")

@@ -25,7 +25,7 @@ def unless_down(function: Callable[P, Result]) -> Callable[P, Result]:
     return guarded
 
 
-def reading(floor: Floor, tables: list[Table], function: Callable[P, Result]) -> Callable[P, Result]:
+def from_tables(floor: Floor, tables: list[Table], function: Callable[P, Result]) -> Callable[P, Result]:
     """For a tool that needs these tables whole: they are read afresh, and their skipped rows are owned up to."""
 
     @wraps(function)

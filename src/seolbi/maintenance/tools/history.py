@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import islice
 from typing import Annotated, Literal, TypeVar
 
@@ -37,6 +37,7 @@ from seolbi.sources.protocol import Table, Where
 T = TypeVar("T")
 
 _LATEST = 10
+_EVER = datetime(1972, 1, 1, tzinfo=UTC)  # as a bound, it still leaves out alarms whose end is not recorded
 _LONGEST_SHIFT = timedelta(hours=27)  # a day, and the start of the next
 _DEFAULT_PERIOD: dict[Table, str] = {"alarms": "last 30 days", "work_orders": "all"}
 
@@ -58,9 +59,7 @@ def alarm_history_tool(floor: Floor, offers: Offers) -> Tool:
             return scope
         selection, when = scope
         where = Where(_ids(selection), when.since, when.end, alarm_code or None, severity or None)
-        if downtime and not all(
-            file.error or {"raised_at", "cleared_at"} <= file.columns.keys() for file in floor.files("alarms")
-        ):
+        if downtime and not (floor.has("alarms", "raised_at") and floor.has("alarms", "cleared_at")):
             return unreadable((message("evidence.no_downtime"),))
         down = _downtime(floor, selection, when, where) if downtime else None
         rows = [row for each in _per_window(where, when) for row in floor.source.count_alarms(each)]
@@ -69,6 +68,10 @@ def alarm_history_tool(floor: Floor, offers: Offers) -> Tool:
         latest = _latest(floor.source.alarms, where, when)
         messages = floor.source.alarm_codes()
         caveats = (*floor.caveats("alarms"), *floor.source.gaps(where))
+        if downtime and (
+            endless := [f.name for f in floor.files("alarms") if f.rows and "cleared_at" not in f.columns]
+        ):
+            caveats += (message("evidence.downtime_leaves_out", files=some(endless, 3)),)
         if severity and not floor.has("alarms", "severity"):
             caveats += (message("evidence.no_severity"),)
         history = AlarmHistory(
@@ -214,7 +217,7 @@ def _cleared(floor: Floor, where: Where) -> tuple[Alarm, ...]:
 
 def _downtime(floor: Floor, selection: Selection, when: Period, where: Where) -> Downtime:
     now = floor.profile.clock()
-    alarms = floor.source.alarms(replace(where, since=None, open_at=when.since))
+    alarms = floor.source.alarms(replace(where, since=None, open_at=when.since or _EVER))
     since = when.since or min((alarm.raised_at for alarm in alarms if alarm.raised_at), default=now)
     machines = [floor.roster.machines[id] for id in selection.ids]
     return measure_downtime(alarms, machines, when.windows or [(since, when.until or now)], now)

@@ -73,7 +73,8 @@ def query_words(query: str, is_known: Callable[[str], bool], glossary: Glossary)
         if term and before in _NEGATIONS:  # 안 올라 is a drop, and must not find a rise
             words.append(Word(term, "general"))
         else:  # any other, such as 기름이 샌다, helps and is not required
-            words += _read(word[:_LONGEST_WORD], is_known, glossary) + [Word(term, "optional")] * bool(term)
+            words += _read(word[:_LONGEST_WORD], is_known, glossary)
+            words += [Word(term, "optional")] if term else []
     return list(dict.fromkeys(words))[:_MOST_WORDS]
 
 

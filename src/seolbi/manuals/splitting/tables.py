@@ -44,6 +44,8 @@ class Grid:
         at = _header_position(rows)
         self._headers = [" ".join(cell.strip("*_ ").split()) for cell in rows[at].cells] if at >= 0 else []
         self._roles = [_column_role(header) for header in self._headers]
+        if (counts := self._column("quantity")) and "parts" not in self._roles and not self._roles[counts - 1]:
+            self._roles[counts - 1] = "parts"  # whatever it is called, it is what is counted
         self._rows = [row for row in rows[at + 1 :] if at < 0 or row.cells != rows[at].cells]
         self.explains = not EXPLAINING.isdisjoint(self._roles)
         self.is_contents = "page" in self._roles and not self.explains and bool(table.text)
@@ -89,6 +91,7 @@ class Grid:
             if cell.strip("-– ") and line not in record.lines:
                 record.lines.append(line)
                 if role in _FIELDS:
+                    cell = _counted(cell, _cell(row, self._column("quantity"))) if role == "parts" else cell
                     record.fields[role] = f"{record.fields.get(role, '')}\n{cell}".lstrip("\n")
 
     def _codes(self, row: Row) -> tuple[str, ...]:
@@ -142,6 +145,15 @@ def _cell(row: Row, at: int | None) -> str:
     return row.cells[at] if at is not None and at < len(row.cells) else ""
 
 
+def _counted(parts: str, quantities: str) -> str:
+    """With each part's quantity beside it, where that has a column of its own."""
+    items, counts = re.split(r"\n|, ?", parts), re.findall(r"\d+(?:\.\d+)?", quantities)
+    counts = counts * len(items) if len(counts) == 1 and re.search(r"(?i)각|each", quantities) else counts
+    return (
+        "\n".join(f"{item} ×{n}" for item, n in zip(items, counts, strict=True)) if len(items) == len(counts) else parts
+    )
+
+
 def _is_word(cell: str) -> bool:
     return cell.isalpha() and len(cell) > 4 and not cell.isupper()
 
@@ -162,6 +174,8 @@ def _column_role(header: str) -> str | None:
         return None
     if (label := whole_label(header)) in _FIELDS:
         return label
+    if squeezed(re.sub(r"\(.*\)", "", header)) in TITLES["quantity"]:
+        return "quantity"
     words = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", normalise(header))
     role = next((role for role, pattern in _COLUMN_WORDS.items() if pattern.search(words)), None)
     if _ALARM.fullmatch(words) or (role in ("code", "number") and ABOUT_ALARMS.search(_unnumbered(words))):

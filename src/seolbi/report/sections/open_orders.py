@@ -14,7 +14,8 @@ def sentences(found: Findings, say: Wording) -> Iterator[str]:
     if orders := _open(found):
         yield say("open_orders", count=len(orders), numbers=say.some([order.number for order in orders]))
     if found.reading.wants_open_orders and found.evidence(WorkHistory):
-        yield from [say("no_open_orders")] * (not orders)
+        if not orders:
+            yield say("no_open_orders")
         yield say("only_our_orders")
 
 
