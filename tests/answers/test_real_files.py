@@ -184,9 +184,9 @@ def test_alarms_under_an_unknown_name_leave_nothing_normal_until_that_is_settled
         answer = plant.ask("MX-01 상태")
         assert (answer.outcome, urgencies(answer)) == ("partial", {"MX-01": "unknown"})
         assert "이상발생.csv" in answer.text and "연락처" not in answer.text
-        for chosen, urgency in (("이상발생.csv", "urgent"), ("alarms.csv", "normal")):
-            folder({"plant.toml": SMALL["plant.toml"] + f'[tables.alarms]\nfile = "{chosen}"\n'})
-            assert urgencies(plant.ask("MX-01 상태")) == {"MX-01": urgency}
+        # That also chooses against alarms.csv, which has MX-02 in fault.
+        folder({"plant.toml": SMALL["plant.toml"] + '[tables.alarms]\nfile = "이상발생.csv"\n'})
+        assert urgencies(plant.ask("1라인 점검")) == {"MX-01": "urgent", "MX-02": "normal", "MX-03": "normal"}
 
 
 @pytest.mark.parametrize(
