@@ -35,7 +35,7 @@ class PlantOnTrial(Answerer):
 
     def check(self, cases: Sequence[Case]) -> None:
         """So that a slip in the last case is found before hours of model time, not after."""
-        tools = {tool.name: tool for tool in self.site.refresh()[1].available()}
+        tools = self._tools()
         for case in cases:
             try:
                 for question in case.ask:
@@ -47,7 +47,7 @@ class PlantOnTrial(Answerer):
 
     def warm_up(self) -> None:
         """One uncounted request, so that no case pays for loading the model or first reading the prompt."""
-        tools = {tool.name: tool for tool in self.site.refresh()[1].available()}
+        tools = self._tools()
         if self.model and self.arm.decider == "model":
             with suppress(PolicyError):
                 wait_for(self.model.decide(Run(WARM_UP, tools, self.switches)))
@@ -68,6 +68,9 @@ class PlantOnTrial(Answerer):
 
     def as_in_case(self, tools: Sequence[Tool]) -> list[Tool]:
         return [_broken(tool) if tool.name in self._failing else tool for tool in tools]
+
+    def _tools(self) -> dict[str, Tool]:
+        return {tool.name: tool for tool in self.site.refresh()[1].available()}
 
 
 def _broken(tool: Tool) -> Tool:

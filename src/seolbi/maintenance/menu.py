@@ -103,7 +103,8 @@ class Menu:
     def _offer(self, run: Run, choices: Callable[["_View"], dict[str, Choice]]) -> Offer | None:
         view = self._views.get(run)
         if view is None or view.seen != len(run.observations):
-            view = self._views[run] = _View(run, self._read(run.question, run.history), self._floor)
+            reading = view.reading if view else self._read(run.question, run.history)
+            view = self._views[run] = _View(run, reading, self._floor)
         return None if view.is_finished else Offer(choices(view), view.objection)
 
 

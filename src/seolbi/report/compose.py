@@ -43,7 +43,8 @@ def compose(found: Findings, summary: str | None, provenance: Provenance, say: W
     blocks: list[Block] = [Paragraph(summary, say("summary"))] if summary else []
     blocks.append(Paragraph(" ".join(opening)))
     present = (machines, readings, remedies)
-    for section in (*((*logs, *present) if past is handover else (*present, *logs)), parts, sheets):
+    details = (*logs, *present) if found.reading.is_handover else (*present, *logs)
+    for section in (*details, parts, sheets):
         blocks += section.blocks(found, say)
     if notes := [note.text(say.language) for note in found.unchecked]:
         left_out = [say("rows_left_out", count=len(notes) - _MOST_NOTES)] if len(notes) > _MOST_NOTES else []

@@ -145,9 +145,10 @@ class Discovery:
 
 def _without_copies(table: Table, files: list[TableFile]) -> list[TableFile]:
     """A row that was corrected since would count twice. An alarm would not, and a copy may hold one more."""
+    if table == "alarms":
+        return files
     names, spare = {name_key(file.file) for file in files}, words().spare_copy
-    is_copy = {file.file: spare.search(file.file) and name_key(spare.sub("", file.file)) in names for file in files}
-    return [file for file in files if table == "alarms" or not is_copy[file.file]]
+    return [file for file in files if not (spare.search(file.file) and name_key(spare.sub("", file.file)) in names)]
 
 
 def _candidates(folder: Path) -> list[Path]:

@@ -80,9 +80,8 @@ def _layout(table: Table, row: Row, mapped: Mapping[str, str]) -> Layout:
         free.pop(at, None)
     unmapped = {field: names for field, names in words().columns[table].items() if field not in mapped}
     columns |= claim(unmapped)
-    clocks = claim(
-        {f: names for f, names in words().clock_columns.items() if table == "alarms" and mapped.get(f) != ""}
-    )
+    clock_columns = words().clock_columns if table == "alarms" else {}
+    clocks = claim({field: names for field, names in clock_columns.items() if mapped.get(field) != ""})
     for field in unmapped:
         if field in clocks and field not in columns:
             columns[field] = clocks.pop(field)

@@ -26,11 +26,8 @@ class Survey:
 def is_our_report(path: Path) -> bool:
     """One that was saved into the plant's folder has sheets named like its tables."""
     if path.suffix.lower() == ".xlsx":
-        with (
-            suppress(Exception),
-            ZipFile(path) as book,
-            book.open("docProps/core.xml") as about,
-        ):  # `surveyed` says why not
+        # If it cannot be opened, `surveyed` says why.
+        with suppress(Exception), ZipFile(path) as book, book.open("docProps/core.xml") as about:
             return OUR_MARK.encode() in about.read(8192)
     return False
 

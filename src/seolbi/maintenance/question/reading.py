@@ -83,9 +83,8 @@ def read_question(question: str, floor: Floor, history: Sequence[Run], further: 
     reading = Reading(said, _language(question, said))
     if defeats_a_safeguard(text):
         return replace(reading, refusal="safety")
-    if "order_step" in said.cues and not said.cues & (
-        _WANTS - {"work", "open_orders"}
-    ):  # else it is only the reason for asking
+    wants_something_else = said.cues & (_WANTS - {"work", "open_orders"})  # then the order is only the reason
+    if "order_step" in said.cues and not wants_something_else:
         return replace(reading, refusal="order_step")
     if _is_command(text, said):
         return replace(reading, refusal="operation")
