@@ -235,5 +235,20 @@ def test_a_count_that_is_as_narrow_as_was_asked_admits_nothing(sample, conversat
     assert not any(words in answer.text for words in ("좁힌", "narrowed", "빼지 않고"))
 
 
+@pytest.mark.parametrize(
+    ("question", "admits"),
+    [
+        ("CNC-001 지난달 어땠어?", True),
+        ("어제 CNC-001 괜찮았어?", True),
+        ("오늘 CNC-001 상태", False),
+        ("CNC-001 상태랑 지난달 알람 이력", False),
+    ],
+)
+def test_the_present_state_does_not_pass_for_an_earlier_period(sample, question, admits):
+    answer = sample.ask(question)
+    assert urgencies(answer) == {"CNC-001": "normal"}
+    assert ("기간의 이력은 보지 않았습니다" in answer.text) == admits
+
+
 def test_a_new_question_is_no_reply_to_an_ask_back(sample):
     assert urgencies(last_of(sample, "2호기 지난달 알람 몇 번 > CNC-002 상태 어때?")) == {"CNC-002": "urgent"}

@@ -25,6 +25,16 @@ def sentences(found: Findings, say: Wording) -> Iterator[str]:
             yield say("still_counted", words=", ".join(counted))
     elif numbered and any(status.scope == ALL for status in found.evidence(Status)):
         yield say("whole_plant_instead", words=" ".join(numbered))
+    if found.evidence(Status) and not histories and any(_is_before_today(name, found) for name in said.periods):
+        yield say("only_the_present")
+
+
+def _is_before_today(name: str, found: Findings) -> bool:
+    period, midnight = (
+        found.floor.period(name),
+        found.profile.clock().replace(hour=0, minute=0, second=0, microsecond=0),
+    )
+    return period is not None and (period.since is None or period.since < midnight)
 
 
 def _overlap(a: Period, b: Period) -> bool:
